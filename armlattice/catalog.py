@@ -127,6 +127,8 @@ def _load_variants(study: Study, roots: Sequence[Path]) -> None:
         base = None if name == "baseline" else load(variant.base, (*waiting, name))
         allowed = list(base.sources) if base else study.experiment.targets
         valid = written["baseline"][0].kernels if base else study.definition.operations
+        for operation in variant.times:
+            document.choose([*place, "times"], "operation", operation, study.definition.operations)
         sources: dict[str, dict[str, list[Path]]] = {}
         for target in variant.targets or (base and base.targets) or allowed:
             document.choose([*place, "targets"], f"target of {variant.base!r}", target, allowed)
@@ -154,8 +156,10 @@ def _load_paper(study: Study, folder: Path) -> None:
     study.known_answers = next(iter(_yaml_files(folder, "known-answers")), None)
     if study.known_answers:
         document = Document(study.known_answers)
-        for scheme in document.parse(KnownAnswers).schemes:
-            document.choose(["schemes", scheme], "scheme", scheme, study.definition.schemes)
+        known = document.parse(KnownAnswers)
+        for part, schemes in (("schemes", known.schemes), ("files", known.files)):
+            for scheme in schemes:
+                document.choose([part, scheme], "scheme", scheme, study.definition.schemes)
     for path in _yaml_files(folder, "paper"):
         document, operations = Document(path), study.definition.operations
         study.paper = document.parse(Paper)

@@ -154,6 +154,8 @@ class Scheme:
     may_fail: bool = False
     """Some honest ciphertexts do not open, so that is no error."""
     quick: bool = False
+    title: str = ""
+    """For the first line of a response file, if that is not the name."""
 
 
 @dataclass(frozen=True)

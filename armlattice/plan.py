@@ -117,7 +117,7 @@ class Build:
                 self.in_focus and (entry.name in PRINCIPALS or self._claimed(name))
             ):
                 chosen[name] = sets
-            elif name in entry.variant.kernels:
+            elif name in (entry.variant.times or entry.variant.kernels):
                 in_full = self.every_set or (self.in_focus and not entry.variant.brief)
                 chosen[name] = sets if in_full else sets[:1]
         return {name: sets for name, sets in chosen.items() if sets}
@@ -141,7 +141,8 @@ class Build:
 class Sample:
     """One measuring job. A model times one build; hardware times several, in turns."""
 
-    operation: str
+    operations: list[str]
+    """Several only on a model."""
     builds: list[Build]
 
 
@@ -283,11 +284,12 @@ class Plan:
         for build in self.builds:
             who = build.key if self.backend in MODELS else build.study.name
             extent = ("full" if build.every_set else "quick") + "-whole" * self.selection.whole
-            for operation in (o for o in build.timed_sets() if o in ranked or not named):
-                path = (
-                    f"samples/{self.backend}/{build.toolchain.key}/{who}/{operation}.{extent}.json"
-                )
-                found.setdefault(path, Sample(operation, [])).builds.append(build)
+            wanted = [o for o in build.timed_sets() if o in ranked or not named]
+            batched = build.study.experiment.batched and self.backend in MODELS and len(wanted) > 1
+            for operations in [wanted] if batched else [[o] for o in wanted]:
+                what = f"batch-{builds.digest(operations)[:8]}" if batched else operations[0]
+                path = f"samples/{self.backend}/{build.toolchain.key}/{who}/{what}.{extent}.json"
+                found.setdefault(path, Sample(operations, [])).builds.append(build)
         return found
 
     @cached_property

@@ -1,7 +1,7 @@
 """The inputs and arguments of each job, for the rules in experiments/rules."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -114,7 +114,7 @@ def check(build: Build) -> Job:
     inputs += [build.program.path, *with_imports(build.study.definition_file)]
     assembly = [unit for unit in kernels if unit.source.suffix == ".S"]
     apple = target == "aarch64" and build.depth != "audit"
-    operations = build.checked_operations
+    operations, answers = build.checked_operations, build.study.known_answers
     checks = Checks(
         operations=operations,
         own=operations if entry.name == "baseline" else list(entry.variant.kernels),
@@ -122,6 +122,7 @@ def check(build: Build) -> Job:
         variable_time=any(e.variant.variable_time for e in entry.suppliers().values()),
         needs=list(entry.needs),
         known=_known(build),
+        files=_known_answers(answers).files if answers and build.depth == "full" else {},
         recipe=recipe,
         mach_o={u.object: [CLANG.path, *u.options, str(u.source)] for u in assembly if apple},
     )
@@ -155,10 +156,12 @@ def _stage(
     return {folder: _job("stage", inputs, folder=folder, core=core.model_dump(), **what)}
 
 
-def _parts(plan: Plan, build: Build, operation: str) -> list[Part]:
-    chosen, sets = build.study.definition.operations[operation], build.timed_sets()[operation]
-    by_set = workloads.parts(chosen, sets, build.thin_sets(operation, plan.selection.whole))
-    return [part for parts in by_set.values() for part in parts]
+def _parts(plan: Plan, sample: Sample) -> Iterator[Part]:
+    build = sample.builds[0]
+    for name in sample.operations:
+        chosen, sets = build.study.definition.operations[name], build.timed_sets()[name]
+        by_set = workloads.parts(chosen, sets, build.thin_sets(name, plan.selection.whole))
+        yield from (part for parts in by_set.values() for part in parts)
 
 
 def _staging_jobs(plan: Plan) -> dict[str, Job]:
@@ -166,7 +169,7 @@ def _staging_jobs(plan: Plan) -> dict[str, Job]:
     wanted: dict[tuple[str, str], tuple[Build, list[Any]]] = {}
     for sample in plan.samples.values():
         build = sample.builds[0]
-        for part in _parts(plan, build, sample.operation):
+        for part in _parts(plan, sample):
             _, calls = wanted.setdefault((build.check, part.operation), (build, []))
             for size in workloads.sizes(part.workload, plan.selection.whole):
                 call = (dict(size), part.workload.warm)
@@ -181,7 +184,7 @@ def _staging_jobs(plan: Plan) -> dict[str, Job]:
 
 
 def measure(plan: Plan, sample: Sample) -> Job:
-    first, operation = sample.builds[0], sample.operation
+    first, operation = sample.builds[0], sample.operations[0]
     inputs: list[Path | str] = [path for b in sample.builds for path in (b.check, b.program.path)]
     inputs += with_imports(first.study.definition_file)
     if plan.backend in HARDWARE:
@@ -203,17 +206,16 @@ def measure(plan: Plan, sample: Sample) -> Job:
             machine=machine,
             rounds=ROUNDS[first.every_set],
         )
-    used = dict.fromkeys(part.operation for part in _parts(plan, first, operation))
+    used = dict.fromkeys(part.operation for part in _parts(plan, sample))
     tools, version, model = _model(plan, first.toolchain, first.key, used)
     return _job(
         "measure",
         [*inputs, *tools],
         version,
         subject=asdict(first.subject()),
-        operation=operation,
-        sets=first.timed_sets()[operation],
+        sets={name: first.timed_sets()[name] for name in sample.operations},
         whole=plan.selection.whole,
-        thin=first.thin_sets(operation, plan.selection.whole),
+        thin={name: first.thin_sets(name, plan.selection.whole) for name in sample.operations},
         model=model,
     )
 

@@ -1,14 +1,15 @@
 """Reads and writes NIST response files."""
 
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from armlattice.errors import InputError, unknown
 from armlattice.files import read_text, shown
-from armlattice.operation import Scheme
-from armlattice.records import SEED_BYTES
+from armlattice.operation import Call, Scheme
+from armlattice.records import SEED_BYTES, generate, requests
 
 MAX_BYTES = 1536 << 20  # 100 records of Lizard's largest keys fill 1.4 GiB
 LENGTH_FIELDS = {"msg": "mlen", "c": "clen", "sm": "smlen"}
@@ -33,6 +34,12 @@ def render(count: int, record: Mapping[str, bytes]) -> str:
             lines.append(f"{LENGTH_FIELDS[name]} = {len(value)}")
         lines.append(f"{name} = {value.hex().upper()}")
     return "\n".join(lines) + "\n\n"
+
+
+def whole_file(call: Call, scheme: Scheme, count: int, chained: bool = False) -> Iterator[str]:
+    yield f"# {scheme.title or scheme.name}\n\n"
+    for index, request in enumerate(itertools.islice(requests(scheme), count)):
+        yield render(index, generate(call, scheme, request, index * chained))
 
 
 def _number(place: str, name: str, text: str) -> int:

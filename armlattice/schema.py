@@ -82,6 +82,7 @@ class Variant(Model):
     needs: Extensions = ()
     variable_time: str = ""
     brief: bool = False
+    times: Annotated[tuple[Name, ...], OneOrMany] = ()
 
 
 class Platform(Model):
@@ -100,6 +101,7 @@ class Experiment(Model):
     sources: Annotated[tuple[str, ...], OneOrMany] = ()
     variants: dict[Name, Variant]
     time_limit: PositiveFloat = 10
+    batched: bool = False
     rules: str | None = None
     outputs: Annotated[tuple[str, ...], OneOrMany] = ()
 
@@ -158,7 +160,8 @@ def _digest(text: str) -> str:
     return text.lower()
 
 
-Digests = dict[Name, Annotated[str, AfterValidator(_digest)]]
+Digest = Annotated[str, AfterValidator(_digest)]
+Digests = dict[Name, Digest]
 
 
 class KnownRecord(Model):
@@ -173,3 +176,5 @@ class KnownAnswers(Model):
     format: Format
     provenance: str
     schemes: dict[Name, tuple[KnownRecord, ...]]
+    files: Digests = Field(default_factory=dict)
+    """SHA-256 of each scheme's response file of 100 records."""

@@ -124,7 +124,9 @@ class Document:
             self._lines[inner] = line
             mapping[key.value] = self._value(next(events), events, inner)
         merged = mapping.pop("<<", None)
-        return (merged if isinstance(merged, dict) else {}) | mapping
+        for other in merged if isinstance(merged, list) else [merged]:
+            mapping = (other if isinstance(other, dict) else {}) | mapping
+        return mapping
 
     def error(self, place: Place, cause: str) -> InputError:
         """An error on the line of the innermost part of `place` that the file has."""

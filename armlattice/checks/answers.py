@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 
-from armlattice import records
+from armlattice import records, responses
 from armlattice.errors import CheckError
 from armlattice.operation import Call, Scheme
+
+FILE_RECORDS = 100
 
 Digests = Mapping[str, Mapping[str, str]]
 """A schema.KnownRecord as plain data."""
@@ -28,3 +30,10 @@ def replay(call: Call, scheme: Scheme, known: Sequence[Digests]) -> int:
                     )
             made += 1
     return made
+
+
+def replay_file(call: Call, scheme: Scheme, digest: str) -> int:
+    text = "".join(responses.whole_file(call, scheme, FILE_RECORDS))
+    if hashlib.sha256(text.encode()).hexdigest() != digest:
+        raise CheckError(f"{scheme.name}: its file of {FILE_RECORDS} known answers differs")
+    return FILE_RECORDS

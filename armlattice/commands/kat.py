@@ -1,6 +1,5 @@
 """armlattice kat: prints a response file, or replays one."""
 
-import itertools
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -84,7 +83,4 @@ def kat(
             tally = ", ".join(f"{ways.count(way)} {way}" for way in dict.fromkeys(ways))
             print(f"{build.entry.name} on {build.toolchain.target}: all records match ({tally})")
             return
-        sys.stdout.write(f"# {scheme.name}\n\n")
-        for index, request in enumerate(itertools.islice(records.requests(scheme), count)):
-            made = records.generate(session.call, scheme, request, index * chained)
-            sys.stdout.write(responses.render(index, made))
+        sys.stdout.writelines(responses.whole_file(session.call, scheme, count, chained))

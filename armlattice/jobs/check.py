@@ -23,6 +23,8 @@ class Checks:
     variable_time: bool
     needs: list[str]
     known: dict[str, list[answers.Digests]]
+    files: dict[str, str]
+    """Digests of whole response files, by scheme."""
     recipe: dict[str, Any] | None
     """For the audit. A host build has one only if no Arm build stands in for it."""
     mach_o: dict[str, list[str]]
@@ -86,6 +88,9 @@ def _run(subject: Subject, checks: Checks) -> dict[str, Any]:
             passed["cases"] += outputs.verify(session, operation, chosen)
         for name, known in checks.known.items():
             passed["known_answers"] += answers.replay(session.call, definition.schemes[name], known)
+        for name, digest in checks.files.items():
+            scheme = definition.schemes[name]
+            passed["known_answers"] += answers.replay_file(session.call, scheme, digest)
     with tempfile.TemporaryDirectory() as folder:
         for elf_object, command in checks.mach_o.items():
             portability.mach_o(command, Path(elf_object), Path(folder) / "mach-o.o")

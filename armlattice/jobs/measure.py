@@ -1,4 +1,4 @@
-"""Measures one operation of one build on a model."""
+"""Measures operations of one build on a model."""
 
 from functools import partial
 from typing import Any
@@ -12,10 +12,9 @@ from armlattice.operation import Part
 
 def measure(
     subject: dict[str, Any],
-    operation: str,
-    sets: list[str],
+    sets: dict[str, list[str]],
     whole: bool,
-    thin: list[str],
+    thin: dict[str, list[str]],
     model: Any,
 ) -> list[dict[str, Any]]:
     timed, rows = Subject(**subject), []
@@ -26,14 +25,13 @@ def measure(
         counters = partial(time_case, timer, timed, chosen, warm=part.workload.warm)
         return workloads.estimate(part.workload, whole, counters)
 
-    wanted = workloads.parts(timed.interface.operations[operation], sets, thin)
-    for parameters, parts in wanted.items():
-        with timed.blaming_definition():
-            values, method = workloads.summed(parts, estimate)
-        rows += [
-            {"parameters": parameters, "metric": metric, "value": value, "method": method}
-            for metric, value in values.items()
-        ]
+    for name in sets:
+        wanted = workloads.parts(timed.interface.operations[name], sets[name], thin[name])
+        for parameters, parts in wanted.items():
+            with timed.blaming_definition():
+                values, method = workloads.summed(parts, estimate)
+            common = {"operation": name, "parameters": parameters, "method": method}
+            rows += [common | {"metric": key, "value": value} for key, value in values.items()]
     return rows
 
 

@@ -41,10 +41,9 @@ def _code_rows(build: Build, operation: str) -> list[dict[str, Any]]:
     if operation not in build.entry.variant.kernels:
         return []
     units = builds.kernel_units(build.entry, build.toolchain, [operation])
-    size = {"metric": "code", "value": sum(Elf(Path(unit.object)).code_bytes for unit in units)}
-    return [
-        size | {"parameters": name, "method": "whole"} for name in build.timed_sets()[operation]
-    ]
+    size = sum(Elf(Path(unit.object)).code_bytes for unit in units)
+    row = {"operation": operation, "metric": "code", "value": size, "method": "whole"}
+    return [row | {"parameters": name} for name in build.timed_sets()[operation]]
 
 
 def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
@@ -57,20 +56,20 @@ def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
             common = {
                 **_identity(build),
                 **provenance.describe(build),
-                "operation": sample.operation,
-                "conditions": build.study.definition.operations[sample.operation].conditions,
                 "backend": plan.backend,
                 "backend_version": recipes.backend_version(plan, toolchain),
                 "program_sha256": _program_digest(build.program.path),
             }
             if modelled:
                 common["core_sha256"] = provenance.core_digest(plan.core(toolchain.core))
-                rows += _code_rows(build, sample.operation) if rows else []
+                rows += [row for o in sample.operations if loaded for row in _code_rows(build, o)]
             else:  # the core file only tuned the compiler; the `machine` column names the chip
                 common["core"] = "host" if plan.backend == "native" else "remote"
             for row in rows:
                 unit = UNITS.get(row["metric"], f"modelled {row['metric'].rpartition('-')[2]}")
-                yield common | {"unit": unit} | row
+                timed = build.study.definition.operations[row.get("operation", sample.operations[0])]
+                about = {"operation": timed.name, "conditions": timed.conditions, "unit": unit}
+                yield common | about | row
 
 
 def _skips(plan: Plan) -> Iterator[tuple[str, str, dict[str, str]]]:

@@ -21,7 +21,7 @@ rule check:
 
 
 rule measure:
-    """One operation. The passed check is an input, so wrong code gets no number."""
+    """One operation, or a batch. The passed check is an input, so wrong code gets no number."""
     input:
         job_inputs(SAMPLE),
     output:
