@@ -1,0 +1,98 @@
+format: 1
+title: Scabbard's multipliers on ARMv8
+platform: {core: apple-m1, target: aarch64, compiler: clang, level: O3}
+targets: [aarch64, host]
+batched: true
+
+sources:
+  - entries.c
+  - impl/c/scabbard/params.c
+  - impl/c/scabbard/matrix.c
+  - impl/c/scabbard/pke.c
+  - impl/c/scabbard/kem.c
+  - impl/c/keccak/sponge.c
+
+# In the order of the chapter's steps.
+variants:
+  baseline-scalar:
+    role: baseline
+    summary: The baseline's multiplier with auto-vectorisation off.
+    targets: &arm [aarch64]
+    kernels: &multiplier
+      matvec: impl/c/scabbard/toom.c
+      evaluate: impl/c/scabbard/evaluate.c
+      toom3: impl/c/scabbard/evaluate.c
+      toom4: impl/c/scabbard/evaluate.c
+      accumulate: impl/c/scabbard/schoolbook.c
+      product: impl/c/scabbard/schoolbook.c
+    flags: [-fno-tree-vectorize, -fno-tree-slp-vectorize]
+    times: [matvec, evaluate, toom3, toom4, accumulate, product, keygen, encaps, decaps]
+  baseline:
+    role: baseline
+    summary: Toom-3, Toom-4 and Karatsuba in portable C, arranged as the designers have them.
+    kernels:
+      <<: *multiplier
+      unpack: impl/c/scabbard/pack.c
+      pack: impl/c/scabbard/pack.c
+      sample: impl/c/scabbard/sample.c
+      permute: impl/c/keccak/permute.c
+
+  direct-mapping:
+    role: paper
+    summary: The three evaluations in assembly.
+    targets: *arm
+    kernels: &direct
+      evaluate: impl/neon/scabbard/direct.S
+      toom3: impl/neon/scabbard/direct.S
+      toom4: impl/neon/scabbard/direct.S
+    times: [matvec]
+  sliding-window:
+    role: paper
+    summary: The products of 16 by 16 coefficients in assembly.
+    targets: *arm
+    kernels: &window
+      accumulate: &sources [impl/neon/scabbard/window_products.c, impl/neon/scabbard/window.S]
+      product: *sources
+    times: [matvec]
+  paper:
+    role: paper
+    summary: Direct Mapping and Sliding Window, repaired.
+    targets: *arm
+    kernels: {<<: [*direct, *window]}
+
+  padded:
+    summary: The baseline's C, with arrays of even length and a `restrict`.
+    targets: *arm
+    kernels: {accumulate: impl/c/scabbard/schoolbook.c, product: impl/c/scabbard/schoolbook.c}
+    options: {PADDED: 1}
+    times: [matvec, accumulate, product]
+  ntt:
+    summary: An NTT modulo a larger prime, in 32-bit lanes.
+    targets: *arm
+    kernels: {matvec: impl/neon/scabbard/ntt.c}
+    times: [matvec, ring]
+  toeplitz:
+    summary: Toeplitz products, NEON packing and sampling, and the baseline's hash.
+    targets: *arm
+    kernels: &arithmetic
+      matvec: [impl/neon/scabbard/toeplitz.c, impl/neon/scabbard/toeplitz64.S]
+      unpack: impl/neon/scabbard/pack.c
+      pack: impl/neon/scabbard/pack.c
+      sample: impl/neon/scabbard/sample.c
+    times: [matvec, keygen, encaps, decaps]
+  ours:
+    summary: The same, with Keccak in integer assembly, which Espada's products run beside.
+    targets: *arm
+    kernels:
+      <<: *arithmetic
+      matvec:
+        - impl/neon/scabbard/toeplitz.c
+        - impl/neon/scabbard/toeplitz64.S
+        - impl/neon/scabbard/overlapped.c
+      permute: impl/neon/keccak/permute_aarch64.S
+  ours-sha3:
+    summary: Toeplitz products, with Keccak on the SHA-3 instructions.
+    base: toeplitz
+    needs: sha3
+    kernels: {permute: impl/neon/keccak/permute_sha3.S}
+    times: [permute, keygen, encaps, decaps]
