@@ -94,7 +94,8 @@ class Family:
         return [
             self._operation("keygen", [field("pk", "out"), field("sk", "out"), coins("key_draws")]),
             self._operation(
-                "encaps", [field("ct", "out"), field("ss", "out"), field("pk"), coins("encaps_draws")]
+                "encaps",
+                [field("ct", "out"), field("ss", "out"), field("pk"), coins("encaps_draws")],
             ),
             self._operation(
                 "decaps",
@@ -104,7 +105,9 @@ class Family:
             ),
         ]
 
-    def _generate(self, k: int, call: Call, record: Mapping[str, bytes], _: int) -> dict[str, bytes]:
+    def _generate(
+        self, k: int, call: Call, record: Mapping[str, bytes], _: int
+    ) -> dict[str, bytes]:
         member, random = self.members[k], AesCtrDrbg.seeded(record["seed"])
         values: Values = {"set": k}
         for name, draws in (("keygen", member.key_draws), ("encaps", member.encaps_draws)):

@@ -67,7 +67,9 @@ def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
                 common["core"] = "host" if plan.backend == "native" else "remote"
             for row in rows:
                 unit = UNITS.get(row["metric"], f"modelled {row['metric'].rpartition('-')[2]}")
-                timed = build.study.definition.operations[row.get("operation", sample.operations[0])]
+                timed = build.study.definition.operations[
+                    row.get("operation", sample.operations[0])
+                ]
                 about = {"operation": timed.name, "conditions": timed.conditions, "unit": unit}
                 yield common | about | row
 

@@ -38,6 +38,15 @@ class Figure:
         other = other if isinstance(other, Figure) else Figure(other)
         return Figure(self.value / (other.value or math.nan), max(self.mark, other.mark))
 
+    def __add__(self, other: "Figure") -> "Figure":
+        return Figure(self.value + other.value, max(self.mark, other.mark))
+
+    def __sub__(self, other: "Figure") -> "Figure":
+        return self + other * -1
+
+    def __mul__(self, factor: float) -> "Figure":
+        return Figure(self.value * factor, self.mark)
+
     def __format__(self, style: str) -> str:
         if math.isnan(self.value):
             return wording.NONE
@@ -107,6 +116,9 @@ class Dataset:
         """A file that an experiment's own rule makes, and its mark."""
         if any(study is ran for ran in self.plan.studies):
             return self._out / name, ""
+        return self.recorded(name)
+
+    def recorded(self, name: str) -> tuple[Path, str] | None:
         paths = (folder / name for folder in self._recorded)
         return next(((path, RECORDED) for path in paths if path.exists()), None)
 

@@ -184,7 +184,9 @@ KERNELS = [
         "sample",
         "entry_sample",
         replace(words("s", lambda size: SETS[size["set"]].total, "out"), dtype="int16"),
-        Array("random", "uint8", lambda s: SETS[s["set"]].total * SETS[s["set"]].eta // 4, secret=True),
+        Array(
+            "random", "uint8", lambda s: SETS[s["set"]].total * SETS[s["set"]].eta // 4, secret=True
+        ),
         Scalar("set"),
         timed={name: {"set": k} for k, name in enumerate(NAMES)},
         edge_sizes=[{"set": k} for k in (1, 2, 3)],
@@ -214,13 +216,19 @@ STEPS = FAMILY.operations()
 
 def exchange_oracle(v: Values) -> Values:
     p, coins = SETS[v["set"]], v["coins"].tobytes()
-    return {"ss": kem.octets(2 * scabbard.encaps(p, scabbard.keygen(p, coins[:96])[0], coins[96:])[1])}
+    return {
+        "ss": kem.octets(2 * scabbard.encaps(p, scabbard.keygen(p, coins[:96])[0], coins[96:])[1])
+    }
 
 
 EXCHANGE = Operation(
     "exchange",
     "entry_exchange",
-    [Array("ss", "uint8", lambda _: 64, "out"), Array("coins", "uint8", lambda _: 128), Scalar("set")],
+    [
+        Array("ss", "uint8", lambda _: 64, "out"),
+        Array("coins", "uint8", lambda _: 128),
+        Scalar("set"),
+    ],
     exchange_oracle,
     sizes=lambda full: [{"set": k} for k in range(len(SETS) * full)],
     workloads=[

@@ -68,7 +68,8 @@ def multiply(p: Parameters, rows: Integers, s: Integers) -> Integers:
         c[:, :384] -= c[:, 768:1152] + c[:, 1152:]
     else:
         c[:, :n] -= c[:, n:]
-    return c[:, :n].ravel() % 2**p.q_bits
+    reduced: Integers = c[:, :n].ravel() % 2**p.q_bits
+    return reduced
 
 
 def sample(p: Parameters, random: bytes) -> Integers:
@@ -79,7 +80,9 @@ def sample(p: Parameters, random: bytes) -> Integers:
 
 
 def _matrix(p: Parameters, seed: bytes) -> Integers:
-    return unpack(_xof(seed, p.rank * p.total * p.q_bits // 8), p.q_bits).reshape(p.rank, p.rank, -1)
+    return unpack(_xof(seed, p.rank * p.total * p.q_bits // 8), p.q_bits).reshape(
+        p.rank, p.rank, -1
+    )
 
 
 def _secret(p: Parameters, seed: bytes) -> Integers:

@@ -41,7 +41,9 @@ class Ring:
 
     def twiddle(self, k: int, power: int = 1) -> int:
         t = pow(self.root, self.exponents[2 * k], self.q)
-        return self.centred(pow(2 * t - 1 if k == 1 and self.order == 3 * self.n else t, power, self.q))
+        return self.centred(
+            pow(2 * t - 1 if k == 1 and self.order == 3 * self.n else t, power, self.q)
+        )
 
     def table(self, power: int) -> Iterator[int]:
         firsts = [first for first in (1, 4, 16) if first < self.n // 4]
@@ -49,13 +51,17 @@ class Ring:
             twiddles = [self.twiddle(node, power) for node in (k, 2 * k, 2 * k + 1)] + [0]
             yield from [*twiddles, *map(self.share, twiddles)]
         for first in range(self.n // 4, self.n // 2, 4):
-            nodes = [m * k + c for m, c in ((1, 0), (2, 0), (2, 1)) for k in range(first, first + 4)]
+            nodes = [
+                m * k + c for m, c in ((1, 0), (2, 0), (2, 1)) for k in range(first, first + 4)
+            ]
             twiddles = [self.twiddle(node, power) for node in nodes]
             yield from [*twiddles, *map(self.share, twiddles)]
 
     def points(self) -> list[int]:
         """In the order of the transform's output."""
-        order = (run + 4 * j + i for run in range(0, self.n, 16) for i in range(4) for j in range(4))
+        order = (
+            run + 4 * j + i for run in range(0, self.n, 16) for i in range(4) for j in range(4)
+        )
         return [pow(self.root, self.exponents[self.n + k], self.q) for k in order]
 
     def times(self, bound: float) -> float:

@@ -11,7 +11,8 @@
 #define PADDED 0
 #endif
 
-/* out = low + (sum - high - low) x^half + high x^(2 half). `in` is high, sum and low, `step` apart. */
+/* out = low + (sum - high - low) x^half + high x^(2 half). `in` is high, sum and low, `step` apart.
+ */
 static inline void karatsuba_level(uint16_t *restrict out, const uint16_t *restrict in, size_t step,
                                    size_t half)
 {

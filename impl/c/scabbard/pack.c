@@ -2,9 +2,9 @@
  * as the designers' code has a routine for each. */
 #include "scabbard/kernels.h"
 
-#define INLINE          static inline __attribute__((always_inline))
-#define EACH(i, count)  _Pragma("GCC unroll 16") for (unsigned i = 0; i < count; i++)
-#define EVERY_WIDTH(X)  X(1) X(2) X(3) X(4) X(5) X(7) X(9) X(10) X(11) X(13) X(15)
+#define INLINE         static inline __attribute__((always_inline))
+#define EACH(i, count) _Pragma("GCC unroll 16") for (unsigned i = 0; i < count; i++)
+#define EVERY_WIDTH(X) X(1) X(2) X(3) X(4) X(5) X(7) X(9) X(10) X(11) X(13) X(15)
 
 INLINE void pack(uint8_t *restrict out, const uint16_t *restrict in, size_t count, unsigned width)
 {

@@ -12,8 +12,7 @@
 
 /* Espada's. The slides' Algorithm 5, repaired. */
 // [accumulate
-void scabbard_accumulate(uint16_t w[APART 9][32], const uint16_t a[64],
-                         const uint16_t e[9][16])
+void scabbard_accumulate(uint16_t w[APART 9][32], const uint16_t a[64], const uint16_t e[9][16])
 {
     uint16_t grid[9][16];
     scabbard_evaluate(grid, a);
@@ -33,8 +32,7 @@ static inline void column(uint16_t out[9], const uint16_t *a)
 }
 
 /* Florete's and Sable's, which forms the sums on the fly. */
-void scabbard_product(uint16_t out[128], const uint16_t a[64],
-                      const uint16_t b[64])
+void scabbard_product(uint16_t out[128], const uint16_t a[64], const uint16_t b[64])
 {
     uint16_t w[9][31 + PADDED] = {{0}}, left[9], right[9];
     for (size_t i = 0; i < 16; i++) {

@@ -11,10 +11,10 @@
 
 typedef struct {
     int32_t q;
-    int32_t q_inverse;   /* modulo 2^32 */
-    int32_t reciprocal;  /* 2^(31 + shift) / q */
+    int32_t q_inverse;  /* modulo 2^32 */
+    int32_t reciprocal; /* 2^(31 + shift) / q */
     int32_t shift;
-    int32_t scale[2];    /* a twiddle that undoes the inverse's growth and Montgomery's factor */
+    int32_t scale[2]; /* a twiddle that undoes the inverse's growth and Montgomery's factor */
     const int32_t *forward, *inverse;
 } ntt32_ring;
 

@@ -31,7 +31,8 @@ void scabbard_pack(uint8_t *out, const uint16_t *in, size_t count, size_t width)
     for (size_t i = 0; i < count; i += 8, to += width) {
         uint32x4_t x = (uint32x4_t)(vld1q_u16(in + i) & one);
         uint64x2_t y = (uint64x2_t)vbslq_u32(low_one, x, vshlq_u32(x, first_gap));
-        uint8x16_t z = (uint8x16_t)vshlq_u64(vbslq_u64(low_two, y, vshlq_u64(y, second_gap)), nibble);
+        uint8x16_t z =
+            (uint8x16_t)vshlq_u64(vbslq_u64(low_two, y, vshlq_u64(y, second_gap)), nibble);
         to = i == direct ? tail : to;
         vst1q_u8(to, vqtbl1q_u8(z, lower) | vqtbl1q_u8(z, upper));
     }

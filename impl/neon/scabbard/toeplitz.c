@@ -148,16 +148,19 @@ void scabbard_prepare(scabbard_secret *out, const int16_t *secret, const scabbar
 {
     lanes *blocks = (lanes *)out, t[64];
     const lanes *s = (const lanes *)secret;
-    for (size_t j = 0; j < p->rank; j++, blocks += SPLIT) {
-        if (p->n == 64) {
+    const size_t rank = p->rank;
+    if (p->n == 64) {
+        for (size_t j = 0; j < rank; j++, blocks += SPLIT) {
             negacyclic(t, s + 8 * j, 8);
             split64(blocks, t);
-        } else if (p->n == 256) {
-            negacyclic(t, s + 32 * j, 32);
-            split256(blocks, p->rank * SPLIT, t);
-        } else {
-            split768(blocks, s);
         }
+    } else if (p->n == 256) {
+        for (size_t j = 0; j < rank; j++, blocks += SPLIT) {
+            negacyclic(t, s + 32 * j, 32);
+            split256(blocks, rank * SPLIT, t);
+        }
+    } else {
+        split768(blocks, s);
     }
 }
 
@@ -165,17 +168,19 @@ void scabbard_multiply(uint16_t *product, const uint16_t *a, size_t rows, size_t
                        size_t term_step, const scabbard_secret *s, const scabbard_params *p)
 {
     const lanes *blocks = (const lanes *)s, mask = vdupq_n_u16((uint16_t)((1u << p->q_bits) - 1));
-    for (; rows--; product += p->n, a += row_step) {
-        lanes *out = (lanes *)product;
-        const lanes *v = (const lanes *)a;
-        if (p->n == 64) {
+    const lanes *v = (const lanes *)a;
+    lanes *out = (lanes *)product;
+    if (p->n == 64) {
+        for (; rows--; out += 8, v += row_step / 8) {
             scabbard_toeplitz64(out, blocks, v, term_step, p->rank);
             EACH (i, 8)
                 out[i] &= mask;
-        } else if (p->n == 256) {
-            multiply256(out, blocks, v, term_step / 8, p->rank, vdupq_n_s16(-3), mask);
-        } else {
-            multiply768(out, blocks, v, mask);
         }
+    } else if (p->n == 256) {
+        for (; rows--; out += 32, v += row_step / 8)
+            multiply256(out, blocks, v, term_step / 8, p->rank, vdupq_n_s16(-3), mask);
+    } else {
+        for (; rows--; out += 96, v += row_step / 8)
+            multiply768(out, blocks, v, mask);
     }
 }
