@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: park2018/index
       - file: azarderakhsh2015/index
+      - file: kwon2022/index
       - file: trust
   - caption: Results
     chapters:

@@ -6,6 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from armlattice.commands.single import subject_in
+from armlattice.plan import Plan, Selection
+from armlattice.toolchain import SANITIZED
+
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "armlattice"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "200"}
@@ -24,6 +28,13 @@ def armlattice(folder, *arguments, status=0, **variables):
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+def running(out, paper, variant, sanitized=False):
+    """A session with a program that a default run has built in `out`."""
+    builds = (b for b in Plan(Selection(paper=paper)).builds if b.entry.name == variant)
+    build = next(b for b in builds if (b.toolchain.level == SANITIZED) == sanitized)
+    return subject_in(out, build).start()
 
 
 def copy_sample(parent):

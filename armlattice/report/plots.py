@@ -92,7 +92,7 @@ def grouped_bars(
     axes.set_xlabel(title)
     axes.margins(y=0.1)
     axes.grid(axis="y")
-    page.legend(loc="outside upper center", ncols=len(series))
+    page.legend(loc="outside upper center", ncols=min(len(series), 4))
     return page
 
 
@@ -137,7 +137,7 @@ class Gallery:
     """Saves figures among the book's sources, and gives the Markdown that shows them."""
 
     def __init__(self, sources: Path) -> None:
-        self._folder = sources / "figures"
+        self.sources, self._folder = sources, sources / "figures"
         self._folder.mkdir(exist_ok=True)
 
     def add(self, name: str, page: Canvas, caption: str) -> str:

@@ -1,0 +1,177 @@
+"""The numbers, tables and plots of the Scabbard chapter."""
+
+import math
+
+import pandas as pd
+
+from armlattice.report import pages, plots
+from armlattice.report.chapter import Chapter
+from armlattice.report.dataset import Figure
+from armlattice.report.markup import Markup, code
+from armlattice.report.pages import table
+from oracle.scabbard import SETS, Parameters
+
+NAMES = [p.name.lower() for p in SETS[:3]]
+KEM = ("keygen", "encaps", "decaps")
+STEPS = ("baseline", "direct-mapping", "sliding-window", "paper", "padded", "ntt", "ours")
+# By claim: the parameter sets that stand for its readings, and the calls that each one times.
+READINGS = {
+    "evaluation-single": {"espada": ("12 polynomials", 10), "espada-one-polynomial": ("one", 10)},
+    "evaluation-3-way": {"florete": ("both operands", 10), "florete-one-operand": ("one", 10)},
+    "evaluation-4-way": {"sable": ("both operands", 10), "sable-one-operand": ("one", 10)},
+    "multiplier-espada": {
+        "espada": ("12 products", 1),
+        "espada-interpolated": ("12, interpolated", 1),
+        "espada-one-product": ("one", 1),
+    },
+    "multiplier-florete-sable": {"sable": ("64 by 64", 10)},
+}
+
+
+def permutations(p: Parameters) -> int:
+    """In one encapsulation: five hashes, the matrix and the secret."""
+    hashed = 3 + sum(p.lengths[field] // 136 + 1 for field in ("pk", "ct"))
+    streams = (p.rank * p.total * p.q_bits // 8, p.total * p.eta // 4)
+    return hashed + sum(math.ceil(length / 168) for length in streams)
+
+
+def sets() -> str:
+    rows = [
+        [
+            code(p.name.lower()),
+            Markup("$x^{768} - x^{384} + 1$" if p.n == 768 else f"$x^{{{p.n}}} + 1$"),
+            f"{p.rank} × {p.rank}",
+            *(p.q_bits, p.p_bits, p.lengths["pk"], p.lengths["ct"]),
+        ]
+        for p in SETS
+    ]
+    columns = ["Scheme", "Modulo", "Matrix", ">Bits of q", ">Bits of p", ">Key", ">Ciphertext"]
+    return table(columns, rows, "The public key and the ciphertext are in bytes.")
+
+
+def designers(c: Chapter) -> str:
+    path, mark = c.data.recorded("kwon2022.csv") or (None, "")
+    rows = []
+    for row in pd.read_csv(path).to_dict("records") if path else ():
+        cells = [code(row["parameters"]), code(row["operation"])]
+        for metric in ("instructions", "cycles"):
+            theirs = Figure(row[metric], mark)
+            ours = c.cost(row["operation"], row["parameters"], "baseline", metric=metric)
+            cells += [Markup(f"{theirs}"), Markup(f"{ours / theirs - Figure(1):+.0%}")]
+        rows.append(cells)
+    columns = ["Scheme", "Operation", ">Instructions", ">Baseline", ">Cycles", ">Baseline"]
+    note = "The designers' portable C (josebmera/scabbard, commit 4b2b5dee) under Clang 19 -O3, "
+    return table(columns, rows, note + f"and how the baseline differs. Modelled on {c.where}.")
+
+
+def readings(c: Chapter) -> str:
+    rows = []
+    for name, meanings in READINGS.items():
+        claim = c.claim(name)
+        for first, (label, (meaning, calls)) in enumerate(meanings.items()):
+            scalar, vector, paper = (
+                c.cost(claim.operation, label, variant) / calls
+                for variant in ("baseline-scalar", "baseline", "paper")
+            )
+            heading = ["", ""] if first else [code(claim.operation), f"{c.published(name):ratio}"]
+            figures = [f"{paper}", f"{vector / paper:ratio}", f"{scalar / paper:ratio}"]
+            rows.append([*heading, meaning, *figures])
+    columns = ["Row", ">Published", "Reading", ">Cycles", ">Over C", ">Over scalar C"]
+    note = "The paper's variant, and its speed-up over the baseline with auto-vectorisation on and "
+    return table(columns, rows, note + f"off. Modelled on {c.where}.")
+
+
+def steps(c: Chapter) -> str:
+    series = {v: [c.cost("matvec", name, v) / 1000 for name in NAMES] for v in STEPS}
+    page = plots.grouped_bars(NAMES, series, "thousands of modelled cycles", ".1f", c.where)
+    caption = "The matrix times the secret, with the secret's preparation. Shorter is faster."
+    return c.gallery.add("scabbard-steps", page, caption)
+
+
+def cores(c: Chapter) -> str:
+    variants = ("baseline", "paper", "ntt", "ours")
+    rows = [
+        [code(core), code(name), *(f"{c.cost('matvec', name, v, core=core)}" for v in variants)]
+        for core in ("apple-m1", "cortex-a72", "cortex-a53")
+        for name in NAMES
+    ]
+    columns = ["Core", "Scheme", ">Baseline", ">Paper", ">NTT", ">Toeplitz"]
+    return table(columns, rows, "Modelled cycles for the matrix times the secret.")
+
+
+def saber(c: Chapter) -> str:
+    peer = c.data.programs.query("core == 'apple-m1' and code == 'NEON'")
+    peer = peer[peer.program == "Saber matrix-vector product"].set_index("backend")
+    models = ("qemu", "gem5")
+    theirs = [
+        Figure(*peer.loc[b, ["model", "mark"]]) if b in peer.index else Figure() for b in models
+    ]
+    rows = [
+        ["Saber, Toom-Cook (Nguyen and Gaj)", "14,028", *map(format, theirs)],
+        ["Saber, NTT (Nguyen and Gaj)", "9,974", "", ""],
+        ["Saber, Neon NTT (Becker et al.), from its ratio of 1.9", "about 7,400", "", ""],
+        ["Sable, ours", "", *(f"{c.cost('matvec', 'sable', 'ours', backend=b)}" for b in models)],
+    ]
+    columns = ["Matrix times secret", ">On an M1", ">qemu", ">gem5"]
+    return table(columns, rows, "Published cycles, and modelled ones.")
+
+
+def shares(c: Chapter) -> str:
+    labels, hashing, rest = [], [], []
+    for p in SETS[:3]:
+        for variant, keccak in (
+            *((name, "baseline") for name in ("baseline", "paper", "toeplitz")),
+            *((name, name) for name in ("ours", "ours-sha3")),
+        ):
+            spent = c.cost("permute", "keccak-f1600", keccak) * permutations(p)
+            labels.append(f"{p.name}, {variant}")
+            hashing.append(spent.value / 1000)
+            rest.append((c.cost("encaps", p.name.lower(), variant) - spent).value / 1000)
+    parts = {"Keccak": hashing, "arithmetic and the rest": rest}
+    page = plots.stacked_bars(labels, parts, f"thousands of modelled cycles ({c.where})")
+    caption = "Encapsulation. Keccak's part is the number of permutations times the cost of one."
+    return c.gallery.add("scabbard-shares", page, caption)
+
+
+def whole(c: Chapter) -> str:
+    rows = []
+    for name, operation in ((name, operation) for name in NAMES for operation in KEM):
+        paper = c.cost(operation, name, "paper")
+        gains = (paper / c.cost(operation, name, v) for v in ("toeplitz", "ours", "ours-sha3"))
+        rows.append([code(name), code(operation), f"{paper}", *(f"{g:ratio}" for g in gains)])
+    columns = ["Scheme", "Operation", ">Paper", ">Arithmetic alone", ">Ours", ">With SHA-3"]
+    return table(columns, rows, f"Cycles, and speed-ups over them. Modelled on {c.where}.")
+
+
+def keccak(c: Chapter) -> str:
+    variants = ("baseline", "ours", "ours-sha3")
+    rows = [
+        [code(core), *(f"{c.cost('permute', 'keccak-f1600', v, core=core)}" for v in variants)]
+        for core in ("apple-m1", "cortex-a72", "cortex-a53")
+    ]
+    columns = ["Core", ">Portable C", ">Integer assembly", ">SHA-3 instructions"]
+    return table(columns, rows, "Modelled cycles for one permutation.")
+
+
+def values(c: Chapter) -> dict[str, str]:
+    gains = [
+        c.cost(operation, name, "paper") / c.cost(operation, name, "ours")
+        for operation in ("matvec", "ring")
+        for name in NAMES
+    ]
+    parts = (designers, readings, steps, cores, saber, shares, whole, keccak)
+    return {
+        **{part.__name__: part(c) for part in parts},
+        **c.diagrams(
+            direct="Karatsuba's grid. Its corners are the blocks themselves.",
+            window="One product of 16 by 16. Each register that is loaded straddles two that were "
+            "just stored.",
+        ),
+        "sets": sets(),
+        "verdicts": pages.scoreboard(c.data, c.study),
+        "least_gain": f"{min(gains, key=lambda gain: gain.value):ratio}",
+        "scalar_row": f"{c.cost('accumulate', 'espada', 'baseline-scalar')}",
+    }
+
+
+build = Chapter.builder(values)
