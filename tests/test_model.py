@@ -151,6 +151,18 @@ def test_out_of_order_cores_match_their_chips(measured, core):
     assert len(chains) > 100 and list(missed.instruction) == known
 
 
+def test_a_base_register_does_not_wait_for_the_stored_data(sample):
+    slow = "ldr q0, [x9]\nmul v0.8h, v0.8h, v0.8h\nmul v0.8h, v0.8h, v0.8h"
+    for name, store in (("fused", "[x9], #16"), ("apart", "[x9]\nadd x9, x9, #16")):
+        body = f"cmp x2, #256\nb.ne 3f\nsub sp, sp, #8192\nmov x9, sp\n.rept {REPEATS}\n{slow}\n"
+        body += f"str q0, {store}\n.endr\nadd sp, sp, #8192\n3:"
+        add_variant(sample, name, asm(body, "aarch64").source, ".S", targets="aarch64")
+    armlattice(sample, *SAMPLE_RUN, "--core", "apple-m1")
+    cycles = results.read(sample / "results" / "measurements.csv").query("metric == 'cycles'")
+    cycles = cycles.set_index("variant").value
+    assert cycles.fused == pytest.approx(cycles.apart, abs=0.2 * REPEATS)
+
+
 def test_the_a9_multiplies_32_bit_lanes_at_half_speed(sample):
     for lanes in (16, 32):
         body = f"cmp r2, #256\nbne 3f\n.rept {REPEATS}\nvmul.i{lanes} q8, q9, q9\n.endr\n3:"

@@ -111,6 +111,16 @@ static uint64_t await_stores(const instruction *i)
     return cycle;
 }
 
+/* Out of order, a base register's update is an operation of its own, and waits for no data. */
+static uint64_t await_address(const instruction *i)
+{
+    uint64_t cycle = front;
+    for (unsigned k = 0; k < i->reads; k++)
+        if (i->read[k] / REGISTERS == AS_ADDRESS)
+            cycle = later(cycle, ready[i->read[k]]);
+    return cycle;
+}
+
 static void note_store(const instruction *i, uint64_t cycle)
 {
     uint64_t end = i->touched + i->bytes;
@@ -178,10 +188,10 @@ static inline __attribute__((always_inline)) void step(instruction *i, int taken
     for (unsigned k = 1; k < cycles; k++)
         book(cycle + k, need_at(i, k));
 
-    uint64_t done = cycle + 1;
+    uint64_t done = cycle + 1, updated = !in_order && i->bytes ? await_address(i) : cycle;
     for (unsigned k = 0; k < i->writes; k++) {
         const result *w = &i->write[k];
-        uint64_t from = cycle + (w->from_memory ? delay + (split ? i->misaligned : 0) : 0);
+        uint64_t from = w->from_memory ? cycle + delay + (split ? i->misaligned : 0) : updated;
         for (unsigned view = 0; view < VIEWS; view++)
             ready[view * REGISTERS + w->reg] = from + w->latency[view];
         missed[w->reg] = w->from_memory && delay;
