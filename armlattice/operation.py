@@ -130,6 +130,8 @@ class Operation:
     variable_time: str = ""
     conditions: str = ""
     """Recorded with each measurement."""
+    examples_only: bool = False
+    """Random or extreme inputs would not do, as for a signing key, so only examples are checked."""
 
     @property
     def arrays(self) -> list[Array]:
@@ -156,6 +158,9 @@ class Scheme:
     quick: bool = False
     title: str = ""
     """For the first line of a response file, if that is not the name."""
+    signs: bool = False
+    """Each message is `message_draw` bytes longer than the last. The length of `sm` is that of the
+    signature in it, and `open` gives nothing for a signature that it rejects."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The records of a NIST response file, made by a program under test."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 
 from armlattice.errors import CheckError
@@ -12,9 +13,11 @@ SEED_BYTES = 48
 def requests(scheme: Scheme) -> Iterator[dict[str, bytes]]:
     """The seeds and messages of NIST's request generator, without end."""
     random = AesCtrDrbg.seeded(bytes(range(SEED_BYTES)))
-    while True:
+    for count in itertools.count(1):
         request = {"seed": random.draw(SEED_BYTES)}
-        if scheme.message_draw:
+        if scheme.signs:
+            request["msg"] = random.draw(scheme.message_draw * count)
+        elif scheme.message_draw:
             request["msg"] = random.draw(scheme.message_draw).ljust(scheme.lengths["msg"], b"\0")
         yield request
 
@@ -24,7 +27,9 @@ def generate(
 ) -> dict[str, bytes]:
     """A whole record, whose ciphertext has been opened again."""
     record = {**request, **scheme.generate(call, request, earlier)}
-    for field, opened in scheme.open(call, record).items():
+    if not (fields := scheme.open(call, record)):
+        raise CheckError(f"{scheme.name}: its own signature is rejected")
+    for field, opened in fields.items():
         if opened != record[field] and not scheme.may_fail:
             raise CheckError(f"{scheme.name}: its own ciphertext does not give back {field}")
     return record

@@ -68,7 +68,13 @@ def _check_lengths(record: Record, scheme: Scheme, stated: Mapping[str, int]) ->
         if fields["pk"] != fields["sk"][lengths["sk"] :]:
             raise InputError(f"{record.place('sk')}: the public key after sk differs from pk")
         fields["sk"] = fields["sk"][: lengths["sk"]]
-    if scheme.message_draw and len(fields.get("msg", b"")) == scheme.message_draw:
+    if scheme.signs:
+        if stated.get("mlen") == 0:
+            fields.setdefault("msg", b"")
+        carried = max(len(fields.get("sm", b"")) - lengths["sm"], 0)
+        lengths["msg"] = len(fields["msg"]) if "msg" in fields else carried
+        lengths["sm"] += lengths["msg"]
+    elif scheme.message_draw and len(fields.get("msg", b"")) == scheme.message_draw:
         fields["msg"] = fields["msg"].ljust(lengths["msg"], b"\0")
     for name, value in fields.items():
         if len(value) != lengths[name]:

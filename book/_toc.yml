@@ -6,6 +6,7 @@ parts:
       - file: park2018/index
       - file: azarderakhsh2015/index
       - file: kwon2022/index
+      - file: haetae-armv8/index
       - file: trust
   - caption: Results
     chapters:

@@ -69,7 +69,8 @@ def sweep(operation: Operation, full: bool) -> Iterator[Case]:
     rng = generator(operation.name)
     for size in operation.sizes(full):
         base = random_values(operation, size, rng)
-        yield Case("random inputs", size, base, PLACEMENTS[rng.integers(len(PLACEMENTS))])
+        if not operation.examples_only:
+            yield Case("random inputs", size, base, PLACEMENTS[rng.integers(len(PLACEMENTS))])
         yield from examples(operation, size, base)
 
 

@@ -19,12 +19,16 @@ def _needed(scheme: Scheme, record: Record) -> list[str]:
     """The fields that a record must have to be replayed."""
     if "seed" in record.fields:
         return ["msg"] if scheme.message_draw else []
+    if scheme.signs:
+        return ["pk", "sm"]
     return [name for name in scheme.lengths if name != "pk" or scheme.sk_needs_pk]
 
 
 def _require_complete(scheme: Scheme, record: Record) -> None:
     if missing := [name for name in _needed(scheme, record) if name not in record.fields]:
-        hint = ", which may also be appended to sk" if missing == ["pk"] else ""
+        hint = (
+            ", which may also be appended to sk" if missing == ["pk"] and scheme.sk_needs_pk else ""
+        )
         raise InputError(f"{record.place()}: this record lacks {', '.join(missing)}{hint}")
     if not record.fields.keys() - {"seed", "msg"}:
         raise InputError(f"{record.place()}: this record has no answers to check")
@@ -47,7 +51,11 @@ def _difference(record: Record, made: Mapping[str, bytes]) -> str:
 def _replay(call: Call, scheme: Scheme, record: Record, position: int) -> str:
     """Returns how the record matched."""
     if "seed" not in record.fields:
-        if difference := _difference(record, scheme.open(call, record.fields)):
+        if not (opened := scheme.open(call, record.fields)):
+            raise CheckError(
+                f"{record.place('sm')}: count {record.count}: the signature is invalid"
+            )
+        if difference := _difference(record, opened):
             raise CheckError(difference)
         return "opened"
     request = {name: value for name, value in record.fields.items() if name in ("seed", "msg")}

@@ -36,7 +36,7 @@ def _cases(subject: Subject, operation: Operation, own: bool) -> Iterator[cases.
     if subject.depth != "audit" and thorough:
         yield from cases.sweep(operation, subject.full)
     yield from cases.placements(operation)
-    if thorough:
+    if thorough and not operation.examples_only:
         yield from cases.extremes(operation)
 
 

@@ -6,8 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from armlattice.catalog import Study
 from armlattice.report.dataset import Dataset, Figure
+from armlattice.report.markup import code
+from armlattice.report.pages import table
 from armlattice.report.plots import Gallery
 from armlattice.schema import Claim
 
@@ -40,6 +44,21 @@ class Chapter:
     def published(self, name: str) -> Figure:
         figures = self.claim(name).published
         return Figure(figures.value if figures else math.nan)
+
+    def designers(self) -> str:
+        """The code that the paper started from, as recorded in data/peers, beside the baseline."""
+        path, mark = self.data.recorded(f"{self.study.name}.csv") or (None, "")
+        found, rows = pd.read_csv(path).to_dict("records") if path else [], []
+        for row in found:
+            cells: list[str] = [code(row["parameters"]), code(row["operation"])]
+            for metric in ("instructions", "cycles"):
+                theirs = Figure(row[metric], mark)
+                ours = self.cost(row["operation"], row["parameters"], "baseline", metric=metric)
+                cells += [f"{theirs}", f"{ours / theirs - Figure(1):+.0%}"]
+            rows.append(cells)
+        columns = ["Scheme", "Operation", ">Instructions", ">Baseline", ">Cycles", ">Baseline"]
+        note = f"The designers' portable C ({found and found[0]['source']}), and how the baseline "
+        return table(columns, rows, note + f"differs. Modelled on {self.where}.")
 
     def diagrams(self, **captions: str) -> dict[str, str]:
         """Draws the functions of these names in the chapter's diagrams.py."""

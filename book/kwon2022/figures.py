@@ -2,8 +2,6 @@
 
 import math
 
-import pandas as pd
-
 from armlattice.report import pages, plots
 from armlattice.report.chapter import Chapter
 from armlattice.report.dataset import Figure
@@ -14,6 +12,7 @@ from oracle.scabbard import SETS, Parameters
 NAMES = [p.name.lower() for p in SETS[:3]]
 KEM = ("keygen", "encaps", "decaps")
 STEPS = ("baseline", "direct-mapping", "sliding-window", "paper", "padded", "ntt", "ours")
+TOOM_COOK = 14028  # Nguyen and Gaj's cycles on the chip
 # By claim: the parameter sets that stand for its readings, and the calls that each one times.
 READINGS = {
     "evaluation-single": {"espada": ("12 polynomials", 10), "espada-one-polynomial": ("one", 10)},
@@ -47,21 +46,6 @@ def sets() -> str:
     ]
     columns = ["Scheme", "Modulo", "Matrix", ">Bits of q", ">Bits of p", ">Key", ">Ciphertext"]
     return table(columns, rows, "The public key and the ciphertext are in bytes.")
-
-
-def designers(c: Chapter) -> str:
-    path, mark = c.data.recorded("kwon2022.csv") or (None, "")
-    rows = []
-    for row in pd.read_csv(path).to_dict("records") if path else ():
-        cells = [code(row["parameters"]), code(row["operation"])]
-        for metric in ("instructions", "cycles"):
-            theirs = Figure(row[metric], mark)
-            ours = c.cost(row["operation"], row["parameters"], "baseline", metric=metric)
-            cells += [Markup(f"{theirs}"), Markup(f"{ours / theirs - Figure(1):+.0%}")]
-        rows.append(cells)
-    columns = ["Scheme", "Operation", ">Instructions", ">Baseline", ">Cycles", ">Baseline"]
-    note = "The designers' portable C (josebmera/scabbard, commit 4b2b5dee) under Clang 19 -O3, "
-    return table(columns, rows, note + f"and how the baseline differs. Modelled on {c.where}.")
 
 
 def readings(c: Chapter) -> str:
@@ -99,15 +83,16 @@ def cores(c: Chapter) -> str:
     return table(columns, rows, "Modelled cycles for the matrix times the secret.")
 
 
+def peer(c: Chapter, backend: str) -> Figure:
+    found = c.data.programs.query("core == 'apple-m1' and code == 'NEON'")
+    found = found[(found.program == "Saber matrix-vector product") & (found.backend == backend)]
+    return next((Figure(*row) for row in found[["model", "mark"]].to_numpy()), Figure())
+
+
 def saber(c: Chapter) -> str:
-    peer = c.data.programs.query("core == 'apple-m1' and code == 'NEON'")
-    peer = peer[peer.program == "Saber matrix-vector product"].set_index("backend")
     models = ("qemu", "gem5")
-    theirs = [
-        Figure(*peer.loc[b, ["model", "mark"]]) if b in peer.index else Figure() for b in models
-    ]
     rows = [
-        ["Saber, Toom-Cook (Nguyen and Gaj)", "14,028", *map(format, theirs)],
+        ["Saber, Toom-Cook (Nguyen and Gaj)", f"{TOOM_COOK:,}", *(f"{peer(c, b)}" for b in models)],
         ["Saber, NTT (Nguyen and Gaj)", "9,974", "", ""],
         ["Saber, Neon NTT (Becker et al.), from its ratio of 1.9", "about 7,400", "", ""],
         ["Sable, ours", "", *(f"{c.cost('matvec', 'sable', 'ours', backend=b)}" for b in models)],
@@ -159,7 +144,7 @@ def values(c: Chapter) -> dict[str, str]:
         for operation in ("matvec", "ring")
         for name in NAMES
     ]
-    parts = (designers, readings, steps, cores, saber, shares, whole, keccak)
+    parts = (readings, steps, cores, saber, shares, whole, keccak)
     return {
         **{part.__name__: part(c) for part in parts},
         **c.diagrams(
@@ -168,8 +153,10 @@ def values(c: Chapter) -> dict[str, str]:
             "just stored.",
         ),
         "sets": sets(),
+        "designers": c.designers(),
         "verdicts": pages.scoreboard(c.data, c.study),
         "least_gain": f"{min(gains, key=lambda gain: gain.value):ratio}",
+        "corrected": f"{c.cost('matvec', 'sable', 'ours') / peer(c, 'qemu') * TOOM_COOK}",
         "scalar_row": f"{c.cost('accumulate', 'espada', 'baseline-scalar')}",
     }
 

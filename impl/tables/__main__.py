@@ -1,8 +1,14 @@
 from pathlib import Path
 
-from tables import scabbard
+from tables import haetae, scabbard
 
-FILES = {"neon/scabbard/ntt_tables.h": scabbard.source}
+FILES = {
+    "neon/scabbard/ntt_tables.h": scabbard.source,
+    "c/haetae/ntt_tables.h": haetae.scalar_ntt,
+    "c/haetae/fft_tables.h": haetae.scalar_fft,
+    "neon/haetae/ntt_tables.h": haetae.vector_ntt,
+    "neon/haetae/fft_tables.h": haetae.vector_fft,
+}
 
 if __name__ == "__main__":
     for name, source in FILES.items():

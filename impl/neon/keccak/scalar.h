@@ -51,49 +51,66 @@ theta4 .req x3
     ror     lane\to, lane\to, #64 - \rotation
 .endm
 
-/* All but iota. Theta needs a 31st register, so one lane waits at [sp, #spill]. Frees x0-x4. */
-// [round
-.macro scalar_round spill
+/* Theta needs a 31st register, so one lane waits at [sp, #spill]. */
+.macro scalar_parities spill
     str     lane10, [sp, #\spill]
     eor     x0, lane00, lane01
     eor     x1, lane10, lane11
     eor     x2, lane20, lane21
     eor     x3, lane30, lane31
     eor     x4, lane40, lane41
-    .irp y, 2, 3, 4
-        eor x0, x0, lane0\y
-        eor x1, x1, lane1\y
-        eor x2, x2, lane2\y
-        eor x3, x3, lane3\y
-        eor x4, x4, lane4\y
-    .endr
+.endm
+
+.macro scalar_add_row y
+    eor     x0, x0, lane0\y
+    eor     x1, x1, lane1\y
+    eor     x2, x2, lane2\y
+    eor     x3, x3, lane3\y
+    eor     x4, x4, lane4\y
+.endm
+
+.macro scalar_theta
     eor     theta0, x4, x1, ror #63
     eor     theta2, x1, x3, ror #63
     eor     theta4, x3, x0, ror #63
     eor     theta1, x0, x2, ror #63
     eor     theta3, x2, x4, ror #63
-
     eor     lane00, lane00, theta0
     eor     x4, lane11, theta1
-    keccak_cycle scalar_move
+.endm
+
+.macro scalar_close_cycle spill
     ldr     lane02, [sp, #\spill]
     scalar_move 02, 02, 1, 1
     ror     lane10, x4, #64 - 44
+.endm
 
+.macro scalar_chi y
+    bic     x0, lane2\y, lane1\y
+    bic     x1, lane3\y, lane2\y
+    bic     x2, lane4\y, lane3\y
+    bic     x3, lane0\y, lane4\y
+    bic     x4, lane1\y, lane0\y
+    eor     lane0\y, lane0\y, x0
+    eor     lane1\y, lane1\y, x1
+    eor     lane2\y, lane2\y, x2
+    eor     lane3\y, lane3\y, x3
+    eor     lane4\y, lane4\y, x4
+.endm
+
+/* All but iota. Frees x0-x4. */
+.macro scalar_round spill
+    scalar_parities \spill
+    .irp y, 2, 3, 4
+        scalar_add_row \y
+    .endr
+    scalar_theta
+    keccak_cycle scalar_move
+    scalar_close_cycle \spill
     .irp y, 0, 1, 2, 3, 4
-        bic x0, lane2\y, lane1\y
-        bic x1, lane3\y, lane2\y
-        bic x2, lane4\y, lane3\y
-        bic x3, lane0\y, lane4\y
-        bic x4, lane1\y, lane0\y
-        eor lane0\y, lane0\y, x0
-        eor lane1\y, lane1\y, x1
-        eor lane2\y, lane2\y, x2
-        eor lane3\y, lane3\y, x3
-        eor lane4\y, lane4\y, x4
+        scalar_chi \y
     .endr
 .endm
-// round]
 /* clang-format on */
 
 #endif

@@ -99,25 +99,62 @@ fix4 .req spare3
     rotate_xor pair\to, pair\from, fix\column, \rotation
 .endm
 
-/* All but iota. */
-.macro vector_round
-    .irp c, 0, 1, 2, 3, 4
-        vector_parity \c
-    .endr
+.macro vector_theta
     xor_rotated fix0, spare4, spare1
     xor_rotated fix2, spare1, spare3
     xor_rotated fix4, spare3, spare0
     xor_rotated fix1, spare0, spare2
     xor_rotated fix3, spare2, spare4
-
     eor     pair00.16b, pair00.16b, fix0.16b
     rotate_xor spare4, pair11, fix1, 44
-    keccak_cycle vector_move
+.endm
+
+.macro vector_close_cycle
     vector_move 02, 10, 1, 1
     mov     pair10.16b, spare4.16b
+.endm
+
+/* All but iota. */
+.macro vector_round
+    .irp c, 0, 1, 2, 3, 4
+        vector_parity \c
+    .endr
+    vector_theta
+    keccak_cycle vector_move
+    vector_close_cycle
     .irp y, 0, 1, 2, 3, 4
         chi \y
     .endr
+.endm
+
+/* Between the registers and two states, at x1 and x2. Both pointers move. */
+.macro vector_load_two even, odd
+    ldr     q25, [x1], #16
+    ldr     q26, [x2], #16
+    zip1    v\even\().2d, v25.2d, v26.2d
+    zip2    v\odd\().2d, v25.2d, v26.2d
+.endm
+.macro vector_store_two even, odd
+    zip1    v25.2d, v\even\().2d, v\odd\().2d
+    zip2    v26.2d, v\even\().2d, v\odd\().2d
+    str     q25, [x1], #16
+    str     q26, [x2], #16
+.endm
+.macro vector_transfer two, last
+    \two    0, 1
+    \two    2, 3
+    \two    4, 5
+    \two    6, 7
+    \two    8, 9
+    \two    10, 11
+    \two    12, 13
+    \two    14, 15
+    \two    16, 17
+    \two    18, 19
+    \two    20, 21
+    \two    22, 23
+    \last   {v24.d}[0], [x1]
+    \last   {v24.d}[1], [x2]
 .endm
 
 /* All 24 rounds, with the constants at x1. Overwrites x1 and x2. */

@@ -1,0 +1,61 @@
+import json
+from dataclasses import asdict
+
+from armlattice.recipes import plugin
+
+HAETAE = PLAN.catalog.study("haetae-armv8")
+HAETAE_BUILDS = [build for build in PLAN.builds if build.study is HAETAE]
+# Every variant takes the same attempts. The baseline's last build is the host's, if there is one.
+HAETAE_COUNTER = [build for build in HAETAE_BUILDS if build.entry.name == "baseline"][-1:]
+HAETAE_EXHIBITS = {
+    build.entry.name: build
+    for build in reversed(HAETAE_BUILDS)
+    if build.entry.name in ("baseline", "as-printed", "paper", "unsaved")
+    and (build.toolchain.target, build.toolchain.core) == ("aarch64", "apple-m1")
+    and (build.toolchain.compiler, build.toolchain.level) == ("clang", "O3")
+}
+
+
+rule haetae_attempts:
+    """How many rounds signing takes, over many keys and for single ones."""
+    input:
+        HAETAE.rules.with_name("attempts.py"),
+        [path for build in HAETAE_COUNTER for path in (build.check, build.program.path)],
+    output:
+        "haetae-armv8-attempts.csv",
+    log:
+        "logs/haetae-armv8-attempts.csv.log",
+    params:
+        arguments=json.dumps(
+            {
+                "subject": next((asdict(build.subject()) for build in HAETAE_COUNTER), None),
+                "keys": 1000 if PLAN.selection.full else 200,
+            }
+        ),
+    shell:
+        "{PYTHON:q} {input[0]:q} {output:q} {params.arguments:q} > {log:q} 2>&1"
+
+
+rule haetae_exhibits:
+    """What a benchmark that checks nothing would print for the faulty variants."""
+    input:
+        HAETAE.rules.with_name("exhibits.py"),
+        [plugin("aarch64")] if HAETAE_EXHIBITS else [],
+        [path for build in HAETAE_EXHIBITS.values() for path in (build.check, build.program.path)],
+    output:
+        "haetae-armv8-exhibits.csv",
+    log:
+        "logs/haetae-armv8-exhibits.csv.log",
+    params:
+        arguments=json.dumps(
+            {
+                "subjects": {name: asdict(b.subject()) for name, b in HAETAE_EXHIBITS.items()},
+                "model": {
+                    "backend": "qemu",
+                    "core": PLAN.core("apple-m1").model_dump(),
+                    "tool": HAETAE_EXHIBITS and plugin("aarch64"),
+                },
+            }
+        ),
+    shell:
+        "{PYTHON:q} {input[0]:q} {output:q} {params.arguments:q} > {log:q} 2>&1"
