@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from armlattice.commands.single import subject_in
 from armlattice.plan import Plan, Selection
 from armlattice.toolchain import SANITIZED
@@ -14,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "armlattice"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "200"}
 SAMPLE_RUN = ("run", "--paper", "sample", "--no-book")
+slow = pytest.mark.skipif(not os.environ.get("ARMLATTICE_SLOW"), reason="set ARMLATTICE_SLOW=1")
 
 
 def armlattice(folder, *arguments, status=0, **variables):

@@ -8,7 +8,7 @@ outputs: [haetae-armv8-attempts.csv, haetae-armv8-exhibits.csv]
 
 sources:
   - entries.c
-  - stopwatch.c
+  - impl/c/haetae/stopwatch.c
   - impl/c/haetae/params.c
   - impl/c/haetae/expand.c
   - impl/c/haetae/ball.c
