@@ -10,10 +10,11 @@ from pathlib import Path
 from armlattice.catalog import Entry, Study
 from armlattice.dependencies import with_headers
 from armlattice.files import ROOT
-from armlattice.toolchain import Toolchain, extension_flags
+from armlattice.toolchain import FIRMWARE, LINKER_SCRIPT, Toolchain, extension_flags
 
 HARNESS = ROOT / "impl" / "harness"
 INCLUDES = (ROOT / "impl" / "c", ROOT / "impl" / "neon")
+FIRMWARE_INCLUDES = (ROOT / "impl" / "m4", ROOT / "impl" / "m4" / "include")
 
 
 def digest(*parts: object) -> str:
@@ -34,15 +35,19 @@ class Unit:
         return f"build/{self.toolchain.key}/objects/{stem}-{digest(self.source, self.flags)[:10]}.o"
 
     @property
+    def _folders(self) -> tuple[Path, ...]:
+        return INCLUDES + FIRMWARE_INCLUDES * (self.toolchain.target == FIRMWARE)
+
+    @property
     def inputs(self) -> tuple[Path, ...]:
         if not self.source.is_absolute():
             return (self.source, INCLUDES[1] / "asm.h")
         own = tuple(Path(flag[2:]) for flag in self.flags if flag.startswith("-I"))
-        return with_headers(self.source, own + INCLUDES)
+        return with_headers(self.source, own + self._folders)
 
     @property
     def options(self) -> list[str]:
-        return [*self.flags, *(f"-I{folder}" for folder in INCLUDES)]
+        return [*self.flags, *(f"-I{folder}" for folder in self._folders)]
 
     @property
     def command(self) -> list[str]:
@@ -64,6 +69,10 @@ class Program:
         return [unit.object for unit in self.units]
 
     @property
+    def inputs(self) -> list[str]:
+        return self.objects + [str(LINKER_SCRIPT)] * (self.toolchain.target == FIRMWARE)
+
+    @property
     def link_command(self) -> list[str]:
         return [*self.toolchain.linker, *self.objects, *self.toolchain.libraries]
 
@@ -71,7 +80,9 @@ class Program:
 def harness(toolchain: Toolchain, symbols: Sequence[str]) -> list[Unit]:
     entries = "".join(f"X({symbol})" for symbol in symbols)
     flags = {"entries.c": (f"-DENTRIES={entries}",), "string.c": ("-ffreestanding",)}
-    arm = ["linux.c", "string.c", "call_arm.c", f"call_{toolchain.target}.S"]
+    flags["string.c"] += ("-fno-builtin",) * (toolchain.target == FIRMWARE)
+    system = ["m4/start.S", "m4/platform.c"] if toolchain.target == FIRMWARE else ["linux.c"]
+    arm = [*system, "string.c", "call_arm.c", f"call_{toolchain.target}.S"]
     names = ["driver.c", "audit.c", "entries.c", *(["hosted.c"] if toolchain.hosted else arm)]
     return [Unit(toolchain, HARNESS / name, flags.get(name, ())) for name in names]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from armlattice.core import Core, overlaid
+from armlattice.core import AnyCore, kind_of, overlaid
 from armlattice.errors import InputError, choose
 from armlattice.files import ROOT, shown
 from armlattice.operation import Definition, Scheme, load_definition
@@ -169,6 +169,8 @@ def _load_paper(study: Study, folder: Path) -> None:
             document.choose([*at, "operation"], "operation", claim.operation, operations)
             sets = [workload.parameters for workload in operations[claim.operation].workloads]
             document.choose([*at, "parameters"], "parameter set", claim.parameters, sets)
+            other = claim.baseline_parameters or claim.parameters
+            document.choose([*at, "baseline_parameters"], "parameter set", other, sets)
             document.choose([*at, "baseline"], "variant", claim.baseline, study.variants)
             document.choose([*at, "variant"], "variant", claim.variant, study.variants)
 
@@ -180,7 +182,7 @@ class Catalog:
         if folder and not folder.is_dir():
             raise InputError(f"{folder}: there is no such folder")
         self.roots = list(dict.fromkeys([ROOT, (folder or ROOT).resolve()]))
-        self.cores: dict[str, Core] = {}
+        self.cores: dict[str, AnyCore] = {}
         self.studies: dict[str, Study] = {}
         self._load_cores()
         for path in self._each("experiments", "*", "experiment"):
@@ -214,7 +216,8 @@ class Catalog:
             return overlaid(merged(parent.lower(), (*waiting, name)), document.data)
 
         for name, document in documents.items():
-            self.cores[name] = document.parse(Core, merged(name, ()))
+            fields = merged(name, ())
+            self.cores[name] = document.parse(kind_of(fields), fields)
             self.cores[name].check_references(document)
 
     def _load_study(self, path: Path) -> None:

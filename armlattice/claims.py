@@ -8,6 +8,7 @@ import pandas as pd
 from armlattice import results, statistics, verdict
 from armlattice.catalog import Catalog, Study
 from armlattice.schema import Claim
+from armlattice.toolchain import FIRMWARE
 
 
 class Cost(NamedTuple):
@@ -21,13 +22,14 @@ Costs = dict[tuple[str, str, str, str], Cost]
 
 
 def _figures(claim: Claim, costs: Costs) -> dict[str, Any] | None:
-    def cost(variant: str, metric: str) -> Cost | None:
-        return costs.get((claim.operation, claim.parameters, variant, metric))
+    def cost(variant: str, metric: str, parameters: str | None = None) -> Cost | None:
+        return costs.get((claim.operation, parameters or claim.parameters, variant, metric))
 
     absolute, metric = claim.published and claim.published.absolute, claim.metric
     if metric == "cycles" and not absolute and not cost(claim.variant, metric):
         metric = "time"  # a ratio of times stands in where there is no cycle counter
-    old, new, ours = (cost(name, metric) for name in (claim.baseline, claim.variant, "ours"))
+    old = cost(claim.baseline, metric, claim.baseline_parameters)
+    new, ours = cost(claim.variant, metric), cost("ours", metric)
     if not new or not (absolute or old):
         return None
     figures: dict[str, Any] = {"ours_gain": ours and new.value / ours.value}
@@ -45,15 +47,16 @@ def _rows(catalog: Catalog, study: Study, setting: dict[str, str], costs: Costs)
     core = catalog.cores.get(setting["core"])
     modelled = any(cost.unit.startswith("modelled") for cost in costs.values())
     error = core.ratio_error if core and modelled else 0
+    within = verdict.FIRMWARE_TOLERANCE if setting["target"] == FIRMWARE else verdict.ABSOLUTE_TOLERANCE
     for name, claim in study.paper.claims.items() if study.paper else ():
         # A board over ssh may be the paper's chip; its `machine` column says.
-        elsewhere = setting["core"] not in (home["core"], "remote")
+        elsewhere = setting["core"] not in (home["core"], "remote") and setting["target"] != FIRMWARE
         if claim.published and claim.published.absolute and elsewhere and not claim.inconclusive:
             claim = claim.model_copy(update={"inconclusive": "The figure is for another core."})
         if figures := _figures(claim, costs):
-            flips = verdict.could_flip(claim, figures["measured"], error)
+            flips = verdict.could_flip(claim, figures["measured"], error * (claim.metric == "cycles"), within)
             ends = (figures[end] for end in ("low", "high") if end in figures)
-            flips |= len({verdict.judge(claim, end) for end in ends}) > 1
+            flips |= len({verdict.judge(claim, end, within) for end in ends}) > 1
             yield {
                 **setting,
                 **figures,
@@ -61,7 +64,7 @@ def _rows(catalog: Catalog, study: Study, setting: dict[str, str], costs: Costs)
                 "claim": name,
                 "deciding": "yes" if home.items() <= setting.items() else "no",
                 "published": claim.published and claim.published.value,
-                "verdict": verdict.judge(claim, figures["measured"]),
+                "verdict": verdict.judge(claim, figures["measured"], within),
                 "could_flip": "yes" if flips else "no",
                 "note": claim.inconclusive,
             }

@@ -23,7 +23,7 @@ Out = Annotated[Path, Option(help="Where results go.", resolve_path=True)]
 Folder = Annotated[
     Path, Option(help="Your own variants, experiments and cores.", resolve_path=True)
 ]
-Target = Annotated[str | None, Option(help="armv7, aarch64 or host. Default: the paper's.")]
+Target = Annotated[str | None, Option(help="armv7, aarch64, cortex-m4 or host. Default: the paper's.")]
 Whole = Annotated[bool, Option("--whole", help="Time whole workloads, not slices. Slow.")]
 Many = list[str] | None
 HERE, RESULTS = Path(), Path("results")
@@ -37,7 +37,7 @@ def run(
         Many, Option(help="Only this variant, beside baseline, paper and ours.")
     ] = None,
     full: Annotated[bool, Option("--full", help="Every core, compiler, level and check.")] = False,
-    backend: Annotated[str, Option(help="qemu, gem5, native or ssh.")] = "qemu",
+    backend: Annotated[str, Option(help="qemu, gem5, native, ssh or board.")] = "qemu",
     host: Annotated[str, Option(help="For ssh: the board, as you would name it to ssh.")] = "",
     prefix: Annotated[
         str, Option(help="For native and ssh: words before each program, such as sudo.")
@@ -46,7 +46,7 @@ def run(
         str, Option(help="For gem5: an Apptainer image that has it, as a path or docker://NAME.")
     ] = "",
     core: Annotated[Many, Option(help="Default: the paper's.")] = None,
-    target: Annotated[Many, Option(help="armv7, aarch64 or host. Default: all.")] = None,
+    target: Annotated[Many, Option(help="armv7, aarch64, cortex-m4 or host. Default: all.")] = None,
     compiler: Annotated[Many, Option(help="gcc or clang. Default: the paper's.")] = None,
     level: Annotated[Many, Option(help="O2, O3 or Os. Default: the paper's.")] = None,
     whole: Whole = False,

@@ -1,13 +1,13 @@
 """The file that describes a core. book/manual/cores.md describes each field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from armlattice.isa.instruction import CLASSES, Instruction
 from armlattice.schema import Extensions, Flags, Format, Name, OneOrMany, TargetName
-from armlattice.toolchain import EXTENSIONS
+from armlattice.toolchain import EXTENSIONS, FIRMWARE
 from armlattice.yamlfile import Document, Model, Place
 
 MAX_PIPES = 11  # the plugin packs five bits for each, and for the issue slots, into 64
@@ -121,7 +121,9 @@ class Timing(Sourced):
         return latency + slower + self.by_lane * i.by_lane, forwarded and forwarded + slower
 
 
-class Core(Model):
+class Described(Model):
+    """What every core file has."""
+
     format: Format
     title: str
     extends: Name | None = None
@@ -130,6 +132,41 @@ class Core(Model):
     extensions: Extensions = ()
     targets: Annotated[dict[TargetName, Code], Field(min_length=1)]
     sources: dict[Name, str]
+
+    @model_validator(mode="after")
+    def _fitting_targets(self) -> Self:
+        if "host" in self.targets:
+            raise ValueError("a core models Arm code; `host` cannot be one of its targets")
+        if any((name == FIRMWARE) != hasattr(self, "rules") for name in self.targets):
+            raise ValueError(f"the target {FIRMWARE}, and no other, needs a core with `rules`")
+        return self
+
+    def usable(self, target: str) -> tuple[str, ...]:
+        """The extensions that code for `target` can use on this core."""
+        return tuple(name for name in self.extensions if target in EXTENSIONS[name])
+
+
+class Rules(Sourced):
+    load: Count
+    refill: Cycles
+    indirect_refill: Cycles
+    address_wait: Cycles
+    divide: Cycles
+    store_after_load: Cycles
+    misplaced_load: Cycles
+
+
+class Microcontroller(Described):
+    """No caches and no overlap, so a few rules give its cycles."""
+
+    rules: Rules
+
+    def check_references(self, document: Document) -> None:
+        for source in self.rules.source:
+            document.choose(["rules", "source"], "source", source, self.sources)
+
+
+class Core(Described):
     pipeline: Pipeline
     pipes: Annotated[dict[Name, Pipe], Field(max_length=MAX_PIPES)]
     branches: Branches
@@ -139,16 +176,6 @@ class Core(Model):
     memory: Transfers
     prefetcher: Prefetcher
     classes: dict[Name, Timing]
-
-    @model_validator(mode="after")
-    def _arm_only(self) -> Self:
-        if "host" in self.targets:
-            raise ValueError("a core models Arm code; `host` cannot be one of its targets")
-        return self
-
-    def usable(self, target: str) -> tuple[str, ...]:
-        """The extensions that code for `target` can use on this core."""
-        return tuple(name for name in self.extensions if target in EXTENSIONS[name])
 
     def _sourced(self) -> Iterator[tuple[Place, Sourced]]:
         yield from (([name], part) for name, part in self if isinstance(part, Sourced))
@@ -166,6 +193,13 @@ class Core(Model):
             sets = cache.sets(self.accesses.line_bytes)
             if sets & (sets - 1) or sets * cache.ways * self.accesses.line_bytes != cache.kib << 10:
                 raise document.error([name], "size / (ways * line_bytes) must be a power of two")
+
+
+AnyCore = Core | Microcontroller
+
+
+def kind_of(fields: Iterable[str]) -> type[AnyCore]:
+    return Microcontroller if "rules" in map(str.lower, fields) else Core
 
 
 def overlaid(base: Any, changes: Any) -> Any:

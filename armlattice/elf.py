@@ -13,11 +13,18 @@ from typing import Any
 from elftools.elf.elffile import ELFFile
 
 from armlattice.files import ROOT
-from armlattice.toolchain import TARGETS
+from armlattice.toolchain import FIRMWARE, TARGETS
 
 _ALLOCATED, _EXECUTABLE = 2, 4
 # R_ARM_THM_CALL, CALL, JUMP24 and THM_JUMP24; R_AARCH64_JUMP26 and CALL26.
 _CALLS = {10, 28, 29, 30, 282, 283}
+
+
+def is_firmware(path: Path) -> bool:
+    """A 32-bit Arm program that starts in an STM32's flash."""
+    with path.open("rb") as file:
+        head = file.read(28)
+    return head.startswith(b"\x7fELF\x01") and head[18] == 40 and head[27] == 8
 
 
 class Elf:
@@ -26,8 +33,10 @@ class Elf:
         self.image = bytearray(path.read_bytes())
         self._file: Any = ELFFile(io.BytesIO(self.image))
 
-    @property
+    @cached_property
     def target(self) -> str:
+        if is_firmware(self.path):
+            return FIRMWARE
         return {"EM_ARM": "armv7", "EM_AARCH64": "aarch64"}.get(self._file["e_machine"], "host")
 
     @cached_property
@@ -42,6 +51,12 @@ class Elf:
     @cached_property
     def addresses(self) -> dict[str, int]:
         return {s.name: s["st_value"] for s in self._symbols if s["st_shndx"] != "SHN_UNDEF"}
+
+    @cached_property
+    def counted(self) -> dict[int, str]:
+        """The metric of each label `count.METRIC.ANYTHING`, by address."""
+        labels = (s for s in self._symbols if s.name.startswith("count.") and s.name.count(".") > 1)
+        return {s["st_value"] & ~1: s.name.split(".")[1] for s in labels}
 
     def size_of(self, name: str) -> int:
         return next(int(s["st_size"]) for s in self._symbols if s.name == name)

@@ -51,6 +51,9 @@ class Array:
     """The least alignment that callers give. The default is that of one element."""
     may_alias: str = ""
     """Another array that may start at the same address."""
+    bounds_for: Callable[[Size], tuple[int, int]] | None = None
+    result_bounds_for: Callable[[Size], tuple[int, int]] | None = None
+    """For bounds that depend on the size."""
 
     @property
     def sent(self) -> bool:
@@ -64,6 +67,14 @@ class Array:
     def limits(self) -> tuple[int, int]:
         kind = np.iinfo(np.dtype(self.dtype))
         return self.bounds or (int(kind.min), int(kind.max))
+
+    def span(self, size: Size) -> tuple[int, int]:
+        return self.bounds_for(size) if self.bounds_for else self.limits
+
+    def result_span(self, size: Size) -> tuple[int, int]:
+        if self.result_bounds_for:
+            return self.result_bounds_for(size)
+        return self.result_bounds or self.span(size)
 
     def bytes(self, size: Size) -> int:
         shape = self.shape(size)
@@ -132,6 +143,10 @@ class Operation:
     """Recorded with each measurement."""
     examples_only: bool = False
     """Random or extreme inputs would not do, as for a signing key, so only examples are checked."""
+    modulus: Callable[[Size], int] | None = None
+    """Outputs need only be congruent to the oracle's."""
+    reports: str = ""
+    """The metric under which its result is recorded."""
 
     @property
     def arrays(self) -> list[Array]:

@@ -13,12 +13,13 @@ from armlattice import builds, calibration
 from armlattice.backends.gem5 import tool as gem5
 from armlattice.builds import Program
 from armlattice.catalog import Catalog, Entry, Study
-from armlattice.core import Core
+from armlattice.core import AnyCore
 from armlattice.errors import InputError, choose
 from armlattice.jobs.subject import Depth, Subject
 from armlattice.schema import OneOrMany
 from armlattice.toolchain import (
     COMPILERS,
+    FIRMWARE,
     LEVELS,
     LINUX,
     SANITIZED,
@@ -28,7 +29,7 @@ from armlattice.toolchain import (
     host_extensions,
 )
 
-MODELS, HARDWARE = ("qemu", "gem5"), ("native", "ssh")
+MODELS, HARDWARE = ("qemu", "gem5"), ("native", "ssh", "board")
 BACKENDS = MODELS + HARDWARE
 PRINCIPALS = ("baseline", "paper", "ours")
 
@@ -139,10 +140,10 @@ class Build:
 
 @dataclass(frozen=True)
 class Sample:
-    """One measuring job. A model times one build; hardware times several, in turns."""
+    """One measuring job. A model or a board times one build; a computer times several, in turns."""
 
     operations: list[str]
-    """Several only on a model."""
+    """Several only for one build."""
     builds: list[Build]
 
 
@@ -166,6 +167,11 @@ class Plan:
         names = [name for study in studies for name in study.variants]
         self._variants = {choose("variant", name, names) for name in selection.variant}
         self.studies = [s for s in studies if not self._variants or self._variants & {*s.variants}]
+        if self.backend in ("gem5", "ssh", "board"):
+            able = [study for study in self.studies if self._timed_targets(study)]
+            if unable := [s.name for s in self.studies if s not in able and (papers or not able)]:
+                raise InputError(f"the {self.backend} backend can time no target of {unable[0]}")
+            self.studies = able
         self.skipped: dict[tuple[str, str, str], str] = {}
         """Reasons, by PAPER/VARIANT, target and core."""
         self.builds = list({b.check: b for s in self.studies for b in self._builds(s)}.values())
@@ -175,7 +181,7 @@ class Plan:
             return Toolchain(target, "host", compiler, level)
         return Toolchain(target, core, compiler, level, self.core(core).targets[target].flags)
 
-    def core(self, name: str) -> Core:
+    def core(self, name: str) -> AnyCore:
         return self.catalog.cores[name]
 
     def extensions(self, toolchain: Toolchain) -> tuple[str, ...]:
@@ -201,6 +207,8 @@ class Plan:
         defaults = {"native": ["host"], "ssh": own, **({} if self._cores else {"gem5": own})}
         wanted = self._targets or defaults.get(self.backend, list(TARGETS))
         usable = [t for t in study.experiment.targets if t != "host" or self.backend in HARDWARE]
+        if self.backend != "qemu":
+            usable = [t for t in usable if (t == FIRMWARE) == (self.backend == "board")]
         return [target for target in usable if target in wanted]
 
     def _toolchains(
@@ -282,10 +290,11 @@ class Plan:
         named = [build for build in self.builds if build.entry.name in self._variants]
         ranked = {operation for build in named for operation in build.timed_sets()}
         for build in self.builds:
-            who = build.key if self.backend in MODELS else build.study.name
+            alone = self.backend in (*MODELS, "board")
+            who = build.key if alone else build.study.name
             extent = ("full" if build.every_set else "quick") + "-whole" * self.selection.whole
             wanted = [o for o in build.timed_sets() if o in ranked or not named]
-            batched = build.study.experiment.batched and self.backend in MODELS and len(wanted) > 1
+            batched = build.study.experiment.batched and alone and len(wanted) > 1
             for operations in [wanted] if batched else [[o] for o in wanted]:
                 what = f"batch-{builds.digest(operations)[:8]}" if batched else operations[0]
                 path = f"samples/{self.backend}/{build.toolchain.key}/{who}/{what}.{extent}.json"

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from armlattice import builds
-from armlattice.core import Core
+from armlattice.core import AnyCore
 from armlattice.plan import Build
 
 _PROSE = {"title", "sources", "ratio_error"}
@@ -20,7 +20,7 @@ def _portable(flags: tuple[str, ...]) -> list[str]:
     return [flag for flag in flags if not flag.startswith("-I")]
 
 
-def core_digest(core: Core) -> str:
+def core_digest(core: AnyCore) -> str:
     """Defaults are left out, so that a new optional field makes no recorded run stale."""
     return builds.digest(core.model_dump(exclude=_PROSE, exclude_defaults=True))
 

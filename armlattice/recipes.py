@@ -21,6 +21,7 @@ from armlattice.schema import KnownAnswers
 from armlattice.toolchain import (
     CLANG,
     LINUX,
+    OPENOCD,
     SANITIZED,
     TARGETS,
     Toolchain,
@@ -187,6 +188,10 @@ def measure(plan: Plan, sample: Sample) -> Job:
     first, operation = sample.builds[0], sample.operations[0]
     inputs: list[Path | str] = [path for b in sample.builds for path in (b.check, b.program.path)]
     inputs += with_imports(first.study.definition_file)
+    if plan.backend == "board":
+        sets = {name: first.timed_sets()[name] for name in sample.operations}
+        what = {"subject": asdict(first.subject()), "variant": first.entry.name, "sets": sets}
+        return _job("board", inputs, OPENOCD.path, **what)
     if plan.backend in HARDWARE:
         variants = {
             b.entry.name: {

@@ -13,8 +13,22 @@ from armlattice.elf import Elf
 from armlattice.errors import CheckError
 from armlattice.operation import MAX_ARGUMENTS, Array, Definition, Operation, Values
 
-PAGE = 65536
-SLOT = 32 << 20
+
+@dataclass(frozen=True)
+class Layout:
+    """The driver's memory, as impl/harness/platform.h and call.h have it."""
+
+    page: int
+    slot: int
+    stack: str
+    stagger: int
+    """Between measured buffers, as an allocator would leave them."""
+    buffers: int = MAX_ARGUMENTS
+
+
+PAGE, SLOT = 65536, 32 << 20
+ON_A_SYSTEM = Layout(PAGE, SLOT, "1 MiB", 64 * 37)
+ON_BARE_METAL = Layout(1024, 8192, "48 KiB", 0, 6)
 SECONDS_PER_BYTE = 1e-5  # added to the time limit, so that large calls get longer
 
 _POINTER, _SENT, _RETURNED, _WRITABLE, _ALIASED, _DIRTIED = 1, 2, 4, 8, 16, 32
@@ -24,6 +38,7 @@ _SAVED = {
     "armv7": [*_VECTORS, *(f"r{number}" for number in range(4, 12)), "sp"],
     "aarch64": [*_VECTORS, *(f"x{number}" for number in range(18, 30)), "sp"],
 }
+_SAVED["cortex-m4"] = _SAVED["armv7"]
 
 Placement = Literal["end", "start", "misaligned", "aliased", "measured"]
 PLACEMENTS: tuple[Placement, ...] = ("end", "start", "misaligned")
@@ -45,6 +60,7 @@ class Request:
     processor: int = 0
     again: bool = False
     """Use the buffers as the last call left them, and return none."""
+    layout: Layout = ON_A_SYSTEM
 
     def _sharing(self) -> dict[str, str]:
         """Each aliased array's partner, which comes earlier and so owns the slot."""
@@ -62,9 +78,9 @@ class Request:
     def offset(self, index: int, array: Array) -> int:
         align = array.align or np.dtype(array.dtype).itemsize
         if self.placement == "end":
-            return -self._length(array) % PAGE // align * align
-        if self.placement == "measured":  # staggered, as an allocator would leave them
-            return 64 * 37 * index
+            return -self._length(array) % self.layout.page // align * align
+        if self.placement == "measured":
+            return self.layout.stagger * index
         return align if self.placement == "misaligned" else 0
 
     def encode(self, definition: Definition) -> bytes:
@@ -85,11 +101,14 @@ class Request:
             flags |= _WRITABLE * (argument.use != "in" or argument.name in sharing.values())
             partners = [a for a in self.operation.arrays if sharing.get(a.name) == argument.name]
             room = max(map(self._length, [argument, *partners]))
-            if offset + room > SLOT - 2 * PAGE:
-                raise CheckError(f"{argument.name} needs {room} bytes; the limit is 31 MiB")
+            page, most = self.layout.page, self.layout.slot - 2 * self.layout.page
+            if offset + room > most:
+                raise CheckError(f"{argument.name} needs {room} bytes; the limit is {most}")
+            if index >= self.layout.buffers:
+                raise CheckError(f"only the first {self.layout.buffers} arguments can be arrays")
             if argument.name in sharing:
                 flags, offset = flags | _ALIASED, names.index(sharing[argument.name])
-            fields += [flags, length, offset, -(-(offset + room) // PAGE) * PAGE]
+            fields += [flags, length, offset, -(-(offset + room) // page) * page]
             if flags & _SENT:
                 data.append(np.asarray(self.values[argument.name], argument.dtype).tobytes())
                 if len(data[-1]) != length:
@@ -133,11 +152,11 @@ class Request:
         if number != signal.SIGSEGV:
             return f"stopped with {signal.Signals(number).name}"
         if overflow:
-            return "overflowed its stack of 1 MiB"
-        index, arguments = place // SLOT, self.operation.arguments
+            return f"overflowed its stack of {self.layout.stack}"
+        index, arguments = place // self.layout.slot, self.operation.arguments
         if index >= len(arguments) or not isinstance(array := arguments[index], Array):
             return "crashed on an address outside every buffer"
-        at = place % SLOT - PAGE - self.offset(index, array)
+        at = place % self.layout.slot - self.layout.page - self.offset(index, array)
         if at < 0:
             return f"touched memory {-at} bytes before the start of {array.name}"
         if at >= self._length(array):

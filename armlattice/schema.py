@@ -140,6 +140,8 @@ class Claim(Model):
     metric: Name = "cycles"
     published: Published | None = None
     quoted: bool = False
+    baseline_parameters: Name | None = None
+    headline: bool = True
     inconclusive: str = ""
 
 

@@ -6,12 +6,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from armlattice.elf import is_firmware
 from armlattice.errors import CheckError
 from armlattice.operation import Definition, Values
-from armlattice.request import Request
+from armlattice.request import ON_A_SYSTEM, ON_BARE_METAL, Request
 
 
 class Session:
@@ -28,6 +30,7 @@ class Session:
     ) -> None:
         """`command` starts the driver; `program` is its file, for naming source lines."""
         self.program, self.definition = program, definition
+        self._layout = ON_BARE_METAL if is_firmware(program) else ON_A_SYSTEM
         self._time_limit, self._slowdown = time_limit, slowdown
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
@@ -52,12 +55,14 @@ class Session:
         status = self._process.wait()
         self._errors.seek(0)
         said = self._errors.read(1 << 16).decode(errors="replace").strip().splitlines()
-        said = [line for line in said if line.strip("= ")][:6]
+        said = [line for line in said if line.strip("= ")]
+        said = ([line for line in said if line.startswith("Error")] or said)[:6]  # as OpenOCD's
         return CheckError("\n".join([f"ended with status {status}", *said]))
 
     def send(self, request: Request) -> Values:
         source, sink = self._process.stdout, self._process.stdin
         assert source and sink
+        request = replace(request, layout=self._layout)
         limit = request.seconds(self._time_limit) * self._slowdown
         deadline = time.monotonic() + limit
 

@@ -9,10 +9,13 @@ from functools import cache
 from pathlib import Path
 
 from armlattice.errors import InputError
+from armlattice.files import ROOT
 
 COMPILERS = ("gcc", "clang")
 LEVELS = ("O2", "O3", "Os")
 SANITIZED = "sanitized"  # in place of a level, for the host's checking build
+FIRMWARE = "cortex-m4"  # the one target without an operating system
+LINKER_SCRIPT = ROOT / "impl" / "harness" / "m4" / "stm32f4.ld"
 
 LINUX = platform.system() == "Linux"
 HOST_ARM = {"aarch64": "aarch64", "arm64": "aarch64", "armv7l": "armv7"}.get(platform.machine())
@@ -76,6 +79,7 @@ CLANG = Tool(
     "clang-19 or clang",
     "is the second compiler, and assembles for Mach-O",
 )
+OPENOCD = Tool("ARMLATTICE_OPENOCD", ("openocd",), "openocd", "drives the board")
 TARGETS = {
     "armv7": Target(
         "arm-linux-gnueabihf",
@@ -100,6 +104,23 @@ TARGETS = {
         ("-march=armv8-a", "-ffixed-x18", "-mbranch-protection=none"),
         Tool("ARMLATTICE_QEMU_AARCH64", ("qemu-aarch64",), "qemu-user", "runs aarch64 code"),
         "cortex-a53",
+    ),
+    FIRMWARE: Target(
+        "arm-none-eabi",
+        Tool(
+            "ARMLATTICE_GCC_CORTEX_M4",
+            ("arm-none-eabi-gcc",),
+            "gcc-arm-none-eabi",
+            "compiles for cortex-m4",
+        ),
+        (
+            *("-mthumb", "-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"),
+            *("-ffreestanding", "-fbuiltin", "-fshort-enums", "-fdata-sections"),
+        ),
+        Tool(
+            "ARMLATTICE_QEMU_CORTEX_M4", ("qemu-system-arm",), "qemu-system-arm", "runs firmware"
+        ),
+        "cortex-m4",
     ),
     "host": Target(
         "",
@@ -164,7 +185,8 @@ class Toolchain:
             sanitizers = _SANITIZERS if self.level == SANITIZED else ()
             return (self.tool.path, *sanitizers, *(("-no-pie",) if LINUX else ()))
         gcc = TARGETS[self.target].gcc.path
-        return (gcc, "-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none,-z,noexecstack")
+        bare = (*TARGETS[FIRMWARE].flags, "-T", str(LINKER_SCRIPT)) * (self.target == FIRMWARE)
+        return (gcc, *bare, "-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none,-z,noexecstack")
 
     @property
     def libraries(self) -> tuple[str, ...]:
@@ -196,6 +218,9 @@ def host_extensions() -> frozenset[str]:
 
 
 def emulator(target: str, extended: bool) -> list[str]:
-    """The command that runs a program in QEMU."""
+    """The command that runs a program in QEMU. Further options go after its first word."""
     chosen = TARGETS[target]
+    if target == FIRMWARE:  # this board has an STM32F405
+        machine = ["-machine", "netduinoplus2", "-nodefaults", "-display", "none"]
+        return [chosen.qemu.path, *machine, "-semihosting-config", "enable=on,target=native", "-kernel"]
     return [chosen.qemu.path, "-cpu", "max" if extended else chosen.plain_cpu]

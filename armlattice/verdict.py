@@ -4,7 +4,7 @@ import math
 
 from armlattice.schema import Claim
 
-ABSOLUTE_TOLERANCE = 0.2
+ABSOLUTE_TOLERANCE, FIRMWARE_TOLERANCE = 0.2, 0.05
 
 
 def tolerance(published: float) -> float:
@@ -21,24 +21,25 @@ def of_speedup(published: float, measured: float) -> str:
     return "partial" if s > 0.02 else "not-reproduced"
 
 
-def of_cost(published: float, measured: float) -> str:
-    if abs(measured / published - 1) <= ABSOLUTE_TOLERANCE:
+def of_cost(published: float, measured: float, within: float = ABSOLUTE_TOLERANCE) -> str:
+    if abs(measured / published - 1) <= within:
         return "reproduced"
     return "exceeded" if measured < published else "not-reproduced"
 
 
-def judge(claim: Claim, measured: float) -> str:
+def judge(claim: Claim, measured: float, within: float = ABSOLUTE_TOLERANCE) -> str:
     if claim.quoted:
         return "quoted"
     if claim.published is None:
         return "unpublished"
     if claim.inconclusive:
         return "inconclusive"
-    rule = of_cost if claim.published.absolute else of_speedup
-    return rule(claim.published.value, measured)
+    if claim.published.absolute:
+        return of_cost(claim.published.value, measured, within)
+    return of_speedup(claim.published.value, measured)
 
 
-def could_flip(claim: Claim, measured: float, error: float) -> bool:
+def could_flip(claim: Claim, measured: float, error: float, within: float = ABSOLUTE_TOLERANCE) -> bool:
     """Whether a model that is off by `error`, as a share, might have given another verdict."""
-    shifted = (measured * (1 + error), measured / (1 + error))
-    return any(judge(claim, other) != judge(claim, measured) for other in shifted)
+    shifted = (measured, measured * (1 + error), measured / (1 + error))
+    return len({judge(claim, value, within) for value in shifted}) > 1

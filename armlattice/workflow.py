@@ -132,7 +132,7 @@ def _owners(plan: Plan, output: str) -> tuple[str, ...]:
         for build in plan.builds
         if output in (build.check, build.program.path, *build.program.objects)
         or output.startswith(f"{simulations(build.toolchain, build.key)}/")
-        or (plan.backend in MODELS and sampled and sampled.builds[0] is build)
+        or (plan.backend in (*MODELS, "board") and sampled and sampled.builds[0] is build)
     )
     return tuple(dict.fromkeys(owners))
 

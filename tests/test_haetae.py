@@ -144,6 +144,7 @@ def test_the_exhibits_are_caught_and_mislead(out):
     shown = pd.read_csv(out / f"{PAPER}-exhibits.csv").set_index(
         ["variant", "parameters", "quantity"]
     )
+    shown = shown.sort_index()
     for name in ("haetae-v1-120", "haetae-v2-120"):
         sound, faulty = (shown.value[variant, name] for variant in ("baseline", "as-printed"))
         assert (sound.rejected, faulty.rejected) == (0, 1)

@@ -44,7 +44,7 @@ def test_only_espada_drops_bytes():
 
 
 @pytest.mark.parametrize(
-    ("ring", "terms", "bits"), zip(tables.RINGS, (3, 12, 4), (11, 15, 11), strict=True)
+    ("ring", "terms", "bits"), [*zip(tables.RINGS, (3, 12, 4), (11, 15, 11), strict=True)]
 )
 def test_no_lane_of_the_ntt_overflows(ring, terms, bits):
     assert ring.q // 2 - 4 > tables.LARGEST[ring.name]  # ntt32_centre is exact within that

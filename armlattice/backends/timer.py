@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from armlattice.backends.gem5.timer import Gem5Timer
 from armlattice.backends.qemu.timer import QemuTimer
 from armlattice.checks import cases, outputs
-from armlattice.core import Core
+from armlattice.core import kind_of
 from armlattice.errors import CheckError
 from armlattice.jobs.subject import Subject
 from armlattice.operation import Definition, Operation, Size, Values
@@ -25,7 +25,7 @@ def open_timer(model: dict[str, Any], program: str, emulator: list[str]) -> Time
     """`model` is as recipes.py writes it: the backend, its tool and the core."""
     if model["backend"] == "gem5":
         return Gem5Timer(Path(program), Path(model["tool"]))
-    core = Core.model_validate(model["core"])
+    core = kind_of(model["core"]).model_validate(model["core"])
     return QemuTimer(Path(program), core, Path(model["tool"]), emulator)
 
 
@@ -44,4 +44,4 @@ def time_case(
         outputs.compare(operation, case.values, results)
     except CheckError as error:
         raise CheckError(f"timing {case.describe(operation)}: {error}") from None
-    return counters
+    return counters | ({operation.reports: results["return"]} if operation.reports else {})

@@ -20,6 +20,7 @@ DIVIDERS = {
         f"__aeabi_{n}" for n in ("uidiv", "idiv", "uidivmod", "idivmod", "uldivmod", "ldivmod")
     ],
     "aarch64": ["__udivti3", "__divti3", "__umodti3", "__modti3"],
+    "cortex-m4": [],  # they hold divisions, which `tracer` refuses in Thumb code
 }
 # Bits that turn udiv and sdiv into the undefined instructions that impl/harness/division.h handles.
 UNDEFINED = {"armv7": 0xE0, "aarch64": 1 << 29}

@@ -31,7 +31,7 @@ def generator(*context: object) -> np.random.Generator:
 
 
 def fill(array: Array, size: Size, pattern: str, rng: np.random.Generator) -> Values:
-    (low, high), shape = array.limits, array.shape(size)
+    (low, high), shape = array.span(size), array.shape(size)
     if pattern == "random":
         return {array.name: rng.integers(low, high, shape, array.dtype, endpoint=True)}
     repeated = {

@@ -23,11 +23,13 @@ def compare(operation: Operation, values: Values, outputs: Values) -> None:
         if not array.returned:
             continue
         got = outputs[array.name]
-        low, high = array.result_bounds or array.limits
+        low, high = array.result_span(values)
         if (outside := (got < low) | (got > high)).any():
             index, element = _first(array.name, outside)
             raise CheckError(f"{element} is {got[index]}, outside its range of {low} to {high}")
         wanted = np.asarray(expected[array.name]).reshape(got.shape)
+        if operation.modulus:
+            got, wanted = (x.astype(np.int64) % operation.modulus(values) for x in (got, wanted))
         if (wrong := np.logical_not(operation.matches(got, wanted))).any():
             index, element = _first(array.name, wrong)
             raise CheckError(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from armlattice.backends.gem5.tool import GEM5, HOW_TO_GET
 from armlattice.errors import CheckError
 from armlattice.report import terminal
-from armlattice.toolchain import CLANG, TARGETS, Tool
+from armlattice.toolchain import CLANG, OPENOCD, TARGETS, Tool
 
 C_LIBRARIES = {
     "armv7": "libc6-dev-armhf-cross",
@@ -48,7 +48,8 @@ def _findings() -> Iterator[Finding]:
     for name, target in TARGETS.items():
         yield _tool(target.gcc)
         header = "#include <signal.h>\n"
-        if target.gcc.find() and not _succeeds(target.gcc.path, "-E", "-xc", "-", text=header)[0]:
+        wanted = name in C_LIBRARIES and target.gcc.find()
+        if wanted and not _succeeds(target.gcc.path, "-E", "-xc", "-", text=header)[0]:
             yield Finding(f"C headers for {name}", False, f"install {C_LIBRARIES[name]}")
         yield _tool(target.qemu)
         if target.qemu.find() and "-plugin" not in _succeeds(target.qemu.path, "-h")[1]:
@@ -63,10 +64,12 @@ def _findings() -> Iterator[Finding]:
 def doctor() -> None:
     findings, gem5 = list(_findings()), GEM5.find()
     optional = ["gem5", "ok", gem5] if gem5 else ["gem5", "optional", HOW_TO_GET]
+    openocd = OPENOCD.find()
+    probe = ["openocd", "ok", openocd] if openocd else ["openocd", "optional", "for the board backend"]
     terminal.show(
         "Tools",
         ["tool", "status", "version, or how to get it"],
-        [*([f.name, "ok" if f.present else "missing", f.detail] for f in findings), optional],
+        [*([f.name, "ok" if f.present else "missing", f.detail] for f in findings), optional, probe],
     )
     if missing := [finding.name for finding in findings if not finding.present]:
         raise CheckError(f"missing: {', '.join(missing)}")

@@ -11,13 +11,15 @@ _INTEGER = by_class(
     nop="nop hint",
     move="mov movw adr",
     alu="add addw sub subw rsb and orr orn eor bic mvn clz movt",
-    alu_flags="cmp cmn tst teq adc sbc rsc sel uadd8 uadd16 sadd16 usub8 usub16 ssub16",
-    alu_shifted="uxtab uxtah sxtab sxtah pkhbt pkhtb ssat usat",
+    alu_flags="cmp cmn tst teq adc sbc rsc sel uadd8 uadd16 sadd16 usub8 usub16 ssub16 "
+    "uasx usax sasx ssax sadd8 ssub8",
+    alu_shifted="uxtab uxtah sxtab sxtah pkhbt pkhtb ssat usat ssat16 usat16 sxtab16 uxtab16",
     shift="lsl lsr asr ror rrx sbfx ubfx sxtb sxth uxtb uxth uxtb16 sxtb16 rbit rev rev16 revsh",
     bit_insert="bfi bfc",
-    multiply="mul smull umull smulbb smulbt smultb smultt smulwb smulwt smmul smmulr smuad smusd",
+    multiply="mul smull umull smulbb smulbt smultb smultt smulwb smulwt smmul smmulr smuad smusd "
+    "smuadx smusdx",
     multiply_add="mla mls smlal umlal umaal smlabb smlabt smlatb smlatt smlawb smlawt smmla smlad "
-    "smlalbb",
+    "smlalbb smladx smlsd smlsdx smmlar",
     divide="udiv sdiv",
     branch="b bl bx blx cbz cbnz",
     load="ldr ldrd ldm ldmib ldmdb ldmda pop tbb tbh",

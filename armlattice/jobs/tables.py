@@ -14,6 +14,7 @@ from armlattice.plan import MODELS, Build, Plan, Selection
 from armlattice.toolchain import LINUX
 
 UNITS = {"stack": "bytes", "code": "bytes", "instructions": "instructions"}
+UNITS |= {"reductions": "reductions", "secret-bytes": "bytes"}
 
 
 def _load(path: str) -> Any:

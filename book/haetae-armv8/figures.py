@@ -30,7 +30,7 @@ KERNELS = {
 
 
 def output(c: Chapter, name: str) -> tuple[pd.DataFrame, str]:
-    """A table of the experiment's own rules. A run that could not fill it takes the recorded one."""
+    """A table of the experiment's own rules. If the run left it empty, the recorded one."""
     file = f"haetae-armv8-{name}.csv"
     for path, mark in filter(None, (c.data.output(c.study, file), c.data.recorded(file))):
         if len(found := pd.read_csv(path)):

@@ -21,7 +21,7 @@ rule compile:
 
 rule link:
     input:
-        lookup_in(RECIPES.programs, PROGRAM, "objects"),
+        lookup_in(RECIPES.programs, PROGRAM, "inputs"),
     output:
         PROGRAM,
     log:

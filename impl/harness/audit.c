@@ -2,7 +2,11 @@
 
 #include "common/secret.h"
 
+#ifdef __ARM_ARCH_7EM__
+static uint8_t recorded[1 << 12];
+#else
 static uint8_t recorded[1 << 16];
+#endif
 static size_t position;
 static uint32_t replaying;
 

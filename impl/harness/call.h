@@ -4,8 +4,12 @@
 
 #include <stdint.h>
 
-#define HARNESS_ARGUMENTS   8
+#define HARNESS_ARGUMENTS 8
+#ifdef __ARM_ARCH_7EM__
+#define HARNESS_STACK_BYTES (48 << 10)
+#else
 #define HARNESS_STACK_BYTES (1 << 20)
+#endif
 
 typedef void harness_entry(void);
 extern harness_entry *const harness_entries[];

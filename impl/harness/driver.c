@@ -6,7 +6,6 @@
 #include "call.h"
 #include "platform.h"
 
-#define SLOT_BYTES   (32u << 20)
 #define CANARY_BYTES 256
 #define JUNK         0xa5
 
@@ -42,7 +41,7 @@ static uint8_t *arena;
 
 static uint8_t *slot(unsigned index)
 {
-    return arena + index * SLOT_BYTES + HARNESS_PAGE;
+    return arena + index * HARNESS_SLOT + HARNESS_PAGE;
 }
 
 static void open_slot(unsigned index, uint32_t bytes, int access)
@@ -139,7 +138,7 @@ static void serve_one(void)
 
 void harness_serve(void)
 {
-    arena = harness_reserve(HARNESS_ARGUMENTS * SLOT_BYTES);
+    arena = harness_reserve(HARNESS_ARGUMENTS * HARNESS_SLOT);
     for (;;)
         serve_one();
 }

@@ -1,13 +1,19 @@
 /* What the driver needs from the system. linux.c provides it without a C library, which keeps
- * simulated programs small and repeatable; hosted.c provides it with one. */
+ * simulated programs small and repeatable; hosted.c provides it with one, and m4/ on bare metal. */
 #ifndef HARNESS_PLATFORM_H
 #define HARNESS_PLATFORM_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* A multiple of every page size that Arm systems use. */
-#define HARNESS_PAGE 65536
+/* armlattice/request.py has these sizes too. */
+#ifdef __ARM_ARCH_7EM__
+#define HARNESS_PAGE 1024
+#define HARNESS_SLOT 8192
+#else
+#define HARNESS_PAGE 65536 /* a multiple of every page size that Arm systems use */
+#define HARNESS_SLOT (32u << 20)
+#endif
 
 enum { ACCESS_NONE = 0, ACCESS_READ = 1, ACCESS_WRITE = 3 };
 

@@ -6,7 +6,11 @@
 /* clang-format off */
 #ifdef __arm__
     .syntax unified
+#if __ARM_ARCH_PROFILE == 77 /* M */
+    .thumb
+#else
     .arm
+#endif
 #endif
 
 .macro function_begin name

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from armlattice.backends.qemu import hints, table
-from armlattice.core import Core
+from armlattice.core import AnyCore
 from armlattice.elf import Elf
 from armlattice.isa.listing import Line, disassemble
 from armlattice.operation import Definition, Values
@@ -42,7 +42,7 @@ class Watched:
 class Model:
     """One program on one core, or on none if it is only to be traced."""
 
-    def __init__(self, program: Elf, core: Core | None, plugin: Path, emulator: list[str]) -> None:
+    def __init__(self, program: Elf, core: AnyCore | None, plugin: Path, emulator: list[str]) -> None:
         self.program = program
         self._plugin, self._emulator = plugin.resolve(), emulator
         self.lines: list[Line] = disassemble(program)
@@ -60,7 +60,7 @@ class Model:
             (folder / "plugin.so").symlink_to(self._plugin)
             self.program.save(folder / "program")
             plugin = ",".join(["./plugin.so", *(f"{option}=on" for option in options)])
-            command = [*self._emulator, "-plugin", plugin, "./program"]
+            command = [self._emulator[0], "-plugin", plugin, *self._emulator[1:], "./program"]
             with (
                 Session(command, folder / "program", definition, time_limit, folder, SLOWDOWN) as s,
                 (folder / "report").open() as reports,

@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from armlattice.core import Core, Timing
+from armlattice.backends.qemu import microcontroller
+from armlattice.core import AnyCore, Core, Microcontroller, Timing
 from armlattice.elf import Elf
 from armlattice.isa.instruction import FLAGS, MULTIPLIES, Instruction
 from armlattice.isa.listing import Line
@@ -18,18 +19,18 @@ _LIBRARY = ("harness_", "__wrap_", "__aeabi", "__udiv", "__div", "mem", "bcmp", 
 def _landmarks(program: Elf) -> dict[str, int]:
     symbol = program.addresses
     region = {"begin": symbol["harness_begin"], "end": symbol["harness_end"]}
-    if "harness_stubs" not in symbol:  # a host program
-        return region
-    return region | {
-        "stubs": symbol["harness_stubs"],
-        "stubs_end": symbol["harness_stubs_end"],
-        "hint_table": symbol["harness_hints"],
-        "stack_low": symbol["harness_stack"],
-        "stack_top": symbol["harness_stack"] + program.size_of("harness_stack") - 16,
-    }
+    if "harness_stack" in symbol:  # not a host program
+        region["stack_low"] = symbol["harness_stack"]
+        region["stack_top"] = symbol["harness_stack"] + program.size_of("harness_stack") - 16
+    if "harness_stubs" in symbol:
+        region |= {"stubs": symbol["harness_stubs"], "stubs_end": symbol["harness_stubs_end"]}
+        region["hint_table"] = symbol["harness_hints"]
+    return region
 
 
-def _settings(core: Core) -> dict[str, int]:
+def _settings(core: AnyCore) -> dict[str, int]:
+    if isinstance(core, Microcontroller):
+        return core.rules.model_dump(exclude={"source", "divide"})
     accesses = core.accesses
     capacities = [core.pipeline.width, *(pipe.count for pipe in core.pipes.values())]
     return {
@@ -99,16 +100,25 @@ def _results(core: Core, i: Instruction, timing: Timing) -> list[tuple[int, int,
     return results + [(register, 0, 1, 1, 1) for register in i.writeback]
 
 
-def render(core: Core | None, program: Elf, lines: list[Line]) -> str:
+def _kind_flags(i: Instruction) -> int:
+    flags = BRANCH * i.branch | CONDITIONAL * i.conditional
+    return flags | LOAD * ("load" in i.kind) | STORE * ("store" in i.kind)
+
+
+def render(core: AnyCore | None, program: Elf, lines: list[Line]) -> str:
     """Without a core, the table serves only for tracing."""
 
     @cache
-    def describe(i: Instruction) -> tuple[int, str]:
+    def describe(text: str, i: Instruction) -> tuple[int, str]:
         if core is None:
             return 0, "0 " * (6 + PIPE_STEPS)
+        if isinstance(core, Microcontroller):
+            flags, cycles = microcontroller.cost(core.rules, text, i)
+            numbers = [i.bytes, cycles, *[0] * (2 + PIPE_STEPS), len(i.addresses), len(i.writes)]
+            numbers += [*i.addresses, *(x for register in i.writes for x in (register, 0, 0, 0, 0))]
+            return flags | _kind_flags(i) | UNTIMED * (not i.kind), " ".join(map(str, numbers))
         timing = core.classes.get(i.kind)
-        flags = BRANCH * i.branch | CONDITIONAL * i.conditional | UNTIMED * (timing is None)
-        flags |= LOAD * ("load" in i.kind) | STORE * ("store" in i.kind)
+        flags = _kind_flags(i) | UNTIMED * (timing is None)
         timing = timing or Timing(source=("none",))
         needs, blocks, first = _occupancy(core, i, timing)
         flags |= FIRST_SLOT * first | PREFETCH * (i.kind == "prefetch")
@@ -123,7 +133,7 @@ def render(core: Core | None, program: Elf, lines: list[Line]) -> str:
     settings = _landmarks(program) | (_settings(core) if core else {}) | {"count": len(lines)}
     rows = [f"{name} {value}" for name, value in settings.items()]
     for line in sorted(lines):
-        flags, rest = describe(line.instruction)
+        flags, rest = describe(line.text, line.instruction)
         flags |= HARNESS * program.function_at(line.address).startswith(_LIBRARY)
         rows.append(f"{line.address} {line.size} {flags} {rest}")
     return "\n".join(rows) + "\n"

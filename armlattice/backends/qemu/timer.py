@@ -1,12 +1,15 @@
 """The plugin's timing model as a backends.timer.Timer."""
 
+import weakref
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from armlattice.backends.qemu.model import Model
+from armlattice.backends.qemu import microcontroller
+from armlattice.backends.qemu.model import Model, Watched
 from armlattice.backends.qemu.table import CAUSES
-from armlattice.core import Core
+from armlattice.core import AnyCore, Microcontroller
 from armlattice.elf import Elf
 from armlattice.errors import CheckError
 from armlattice.operation import Definition, Values
@@ -17,10 +20,12 @@ PROFILE_COUNTERS = ("executed", *CAUSES)
 
 class QemuTimer:
     def __init__(
-        self, program: Path, core: Core, plugin: Path, emulator: list[str], profile: bool = False
+        self, program: Path, core: AnyCore, plugin: Path, emulator: list[str], profile: bool = False
     ) -> None:
         """With `profile`, the counters are those of each instruction, named "ADDRESS COUNTER"."""
         self.model, self._profile = Model(Elf(program), core, plugin, emulator), profile
+        self._stateless = isinstance(core, Microcontroller)
+        self._kept: Watched | None = None
 
     def _counters(self, report: dict[str, Any]) -> dict[str, float]:
         if address := report.pop("untimed"):
@@ -30,16 +35,32 @@ class QemuTimer:
             text = repr(line.text) if line else "data run as code"
             place = self.model.program.source_line(address)
             raise CheckError(f"cannot time {text} at {place}: {cause}")
-        by_instruction = {
-            f"{address} {name}": value
-            for address, *values in report.pop("profile")
-            for name, value in zip(PROFILE_COUNTERS, values, strict=True)
-        }
-        return by_instruction if self._profile else report
+        profile = report.pop("profile")
+        if self._profile:
+            return {
+                f"{address} {name}": value
+                for address, *values in profile
+                for name, value in zip(PROFILE_COUNTERS, values, strict=True)
+            }
+        if self._stateless:
+            kept = {name: report[name] for name in ("cycles", "instructions", "stack")}
+            return kept | microcontroller.tallies(self.model.program, profile)
+        return report
+
+    def _running(self, definition: Definition, time_limit: float) -> Watched:
+        """Without caches or a predictor, one process can serve every measurement."""
+        if self._kept is None:
+            stack = ExitStack()
+            self._kept = stack.enter_context(self.model.start(definition, time_limit, "profile"))
+            weakref.finalize(self, stack.close)
+        return self._kept
 
     def time(
         self, definition: Definition, requests: Sequence[Request], time_limit: float, warm: bool
     ) -> list[tuple[Values, dict[str, float]]]:
+        if self._stateless:
+            calls = [self._running(definition, time_limit).send(request) for request in requests]
+            return [(outputs, self._counters(report)) for outputs, report in calls]
         options = ["warm"] * warm + ["profile"] * self._profile
         with self.model.start(definition, time_limit, *options) as watched:
             calls = [watched.send(request) for request in requests]

@@ -17,6 +17,12 @@ enum {
     FIRST_SLOT = 32,
     UNTIMED = 64, /* the core file has no class for it */
     HARNESS = 128,
+    /* For a microcontroller: */
+    SINGLE = 256,    /* moves one integer register */
+    INDEXED = 512,   /* has a register as its offset */
+    COMPUTES = 1024, /* data processing */
+    FOLDS = 2048,    /* IT */
+    INDIRECT = 4096, /* takes its target from a register or memory */
 };
 
 /* A result reaches different consumers at different times. */
@@ -54,7 +60,9 @@ typedef struct {
     X(line_bits) X(load_boundary) X(store_boundary) X(forward_latency) X(forward_failure) \
     X(random_replacement) X(l1_sets) X(l1_ways) X(l2_sets) X(l2_ways) X(l2_latency) \
     X(l2_interval) X(memory_latency) X(memory_interval) X(misses) \
-    X(streams) X(distance) X(stride) X(count)
+    X(streams) X(distance) X(stride) \
+    X(load) X(refill) X(indirect_refill) X(address_wait) X(store_after_load) X(misplaced_load) \
+    X(count)
 /* clang-format on */
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "caches.h"
+#include "microcontroller.h"
 
 #define HORIZON    (1 << 16) /* cycles of pipe bookings kept; more than a window can span */
 #define MAX_WINDOW 1024
@@ -35,7 +36,8 @@ static inline uint64_t later(uint64_t x, uint64_t y)
 
 void timing_begin(int cold)
 {
-    if (cold) {
+    microcontroller_begin();
+    if (cold && !core.load) {
         caches_empty();
         memset(counters, 2, sizeof counters);
         history = 0;
@@ -229,13 +231,27 @@ static inline __attribute__((always_inline)) void step(instruction *i, int taken
     }
 }
 
+static void step_by_rule(instruction *i, int taken)
+{
+    elapsed += microcontroller_step(i, taken);
+    if (i->touched < deepest && i->touched >= core.stack_low)
+        deepest = i->touched;
+    if (i->flags & UNTIMED && !untimed)
+        untimed = i->pc;
+    i->touched = NOT_TOUCHED;
+    i->executed++;
+}
+
 void timing_block(instruction *const *block, size_t count, uint64_t next_pc)
 {
     instruction *last = block[count - 1];
     int taken =
         last->flags & BRANCH && (next_pc != last->pc + last->size || !(last->flags & CONDITIONAL));
     executed += count;
-    if (core.window)
+    if (core.load) /* only a microcontroller has this setting */
+        for (size_t k = 0; k < count; k++)
+            step_by_rule(block[k], taken && k + 1 == count);
+    else if (core.window)
         for (size_t k = 0; k < count; k++)
             step(block[k], taken && k + 1 == count, 0);
     else
