@@ -47,14 +47,20 @@ def _rows(catalog: Catalog, study: Study, setting: dict[str, str], costs: Costs)
     core = catalog.cores.get(setting["core"])
     modelled = any(cost.unit.startswith("modelled") for cost in costs.values())
     error = core.ratio_error if core and modelled else 0
-    within = verdict.FIRMWARE_TOLERANCE if setting["target"] == FIRMWARE else verdict.ABSOLUTE_TOLERANCE
+    within = (
+        verdict.FIRMWARE_TOLERANCE if setting["target"] == FIRMWARE else verdict.ABSOLUTE_TOLERANCE
+    )
     for name, claim in study.paper.claims.items() if study.paper else ():
         # A board over ssh may be the paper's chip; its `machine` column says.
-        elsewhere = setting["core"] not in (home["core"], "remote") and setting["target"] != FIRMWARE
+        elsewhere = (
+            setting["core"] not in (home["core"], "remote") and setting["target"] != FIRMWARE
+        )
         if claim.published and claim.published.absolute and elsewhere and not claim.inconclusive:
             claim = claim.model_copy(update={"inconclusive": "The figure is for another core."})
         if figures := _figures(claim, costs):
-            flips = verdict.could_flip(claim, figures["measured"], error * (claim.metric == "cycles"), within)
+            flips = verdict.could_flip(
+                claim, figures["measured"], error * (claim.metric == "cycles"), within
+            )
             ends = (figures[end] for end in ("low", "high") if end in figures)
             flips |= len({verdict.judge(claim, end, within) for end in ends}) > 1
             yield {
@@ -79,6 +85,13 @@ def judge_all(catalog: Catalog, measurements: pd.DataFrame) -> pd.DataFrame:
         if study := catalog.studies.get(setting["paper"]):
             rows += _rows(catalog, study, setting, costs)
     return results.frame("claims.csv", rows)
+
+
+def headlines(catalog: Catalog, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """The rows that a scoreboard has room for."""
+    papers = {name: study.paper for name, study in catalog.studies.items() if study.paper}
+    shown = [papers[p].claims[c].headline for p, c in verdicts[["paper", "claim"]].to_numpy()]
+    return verdicts.loc[shown]
 
 
 def headline(catalog: Catalog, verdicts: pd.DataFrame) -> pd.DataFrame:

@@ -23,7 +23,9 @@ Out = Annotated[Path, Option(help="Where results go.", resolve_path=True)]
 Folder = Annotated[
     Path, Option(help="Your own variants, experiments and cores.", resolve_path=True)
 ]
-Target = Annotated[str | None, Option(help="armv7, aarch64, cortex-m4 or host. Default: the paper's.")]
+Target = Annotated[
+    str | None, Option(help="armv7, aarch64, cortex-m4 or host. Default: the paper's.")
+]
 Whole = Annotated[bool, Option("--whole", help="Time whole workloads, not slices. Slow.")]
 Many = list[str] | None
 HERE, RESULTS = Path(), Path("results")

@@ -29,6 +29,8 @@ class Member:
     """The bytes in each request to NIST's generator. Together they are the coins."""
     encaps_draws: Sequence[int]
     quick: bool = True
+    name: str = ""
+    """If that is not the title in lower case."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ class Family:
             sizes=lambda full: sizes * (3 if full else 1),
             edge_sizes=[size for size in sizes if self.members[size["set"]].quick],
             workloads=[
-                Workload(member.title.lower(), size, warm=self.warm, quick=member.quick)
+                Workload(
+                    member.name or member.title.lower(), size, warm=self.warm, quick=member.quick
+                )
                 for member, size in zip(self.members, sizes, strict=True)
             ],
             uses=self.uses,
@@ -121,7 +125,7 @@ class Family:
     def schemes(self) -> list[Scheme]:
         return [
             Scheme(
-                member.title.lower(),
+                member.name or member.title.lower(),
                 member.lengths,
                 partial(self._generate, k),
                 partial(self._open, k),

@@ -117,9 +117,7 @@ TARGETS = {
             *("-mthumb", "-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"),
             *("-ffreestanding", "-fbuiltin", "-fshort-enums", "-fdata-sections"),
         ),
-        Tool(
-            "ARMLATTICE_QEMU_CORTEX_M4", ("qemu-system-arm",), "qemu-system-arm", "runs firmware"
-        ),
+        Tool("ARMLATTICE_QEMU_CORTEX_M4", ("qemu-system-arm",), "qemu-system-arm", "runs firmware"),
         "cortex-m4",
     ),
     "host": Target(
@@ -173,7 +171,8 @@ class Toolchain:
             return ("-O2", *target.flags, *_SANITIZERS, "-DCHECK_CONTRACTS", *_EVERYWHERE)
         if self.hosted:
             return (f"-{self.level}", *target.flags, *_EVERYWHERE)
-        cross = (f"--target={target.triple}",) if self.compiler == "clang" else ()
+        cross: tuple[str, ...] = (f"--target={target.triple}",) if self.compiler == "clang" else ()
+        cross += ("-meabi", "gnu") * bool(cross and self.target == FIRMWARE)  # plain memcpy
         plain = ("-fno-pie", "-fno-stack-clash-protection") if not cross else ("-fno-pie",)
         return (*cross, f"-{self.level}", *target.flags, *self.tuning, *plain, *_EVERYWHERE)
 
@@ -222,5 +221,11 @@ def emulator(target: str, extended: bool) -> list[str]:
     chosen = TARGETS[target]
     if target == FIRMWARE:  # this board has an STM32F405
         machine = ["-machine", "netduinoplus2", "-nodefaults", "-display", "none"]
-        return [chosen.qemu.path, *machine, "-semihosting-config", "enable=on,target=native", "-kernel"]
+        return [
+            chosen.qemu.path,
+            *machine,
+            "-semihosting-config",
+            "enable=on,target=native",
+            "-kernel",
+        ]
     return [chosen.qemu.path, "-cpu", "max" if extended else chosen.plain_cpu]

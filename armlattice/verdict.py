@@ -39,7 +39,9 @@ def judge(claim: Claim, measured: float, within: float = ABSOLUTE_TOLERANCE) -> 
     return of_speedup(claim.published.value, measured)
 
 
-def could_flip(claim: Claim, measured: float, error: float, within: float = ABSOLUTE_TOLERANCE) -> bool:
+def could_flip(
+    claim: Claim, measured: float, error: float, within: float = ABSOLUTE_TOLERANCE
+) -> bool:
     """Whether a model that is off by `error`, as a share, might have given another verdict."""
     shifted = (measured, measured * (1 + error), measured / (1 + error))
     return len({judge(claim, value, within) for value in shifted}) > 1

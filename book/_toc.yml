@@ -7,6 +7,7 @@ parts:
       - file: azarderakhsh2015/index
       - file: kwon2022/index
       - file: haetae-armv8/index
+      - file: alkim2020/index
       - file: trust
   - caption: Results
     chapters:

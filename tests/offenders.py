@@ -32,6 +32,7 @@ LOOPS = {
     "add r3, r3, r4; sub r3, r3, r5; and r4, r5, r3, asr #31; add r3, r3, r4; "
     "strh r3, [r0], #2; subs r2, r2, #1; bne 1b; pop {r4, r5}",
 }
+LOOPS["cortex-m4"] = LOOPS["armv7"]
 
 
 def asm(before, target, says="", **fields):

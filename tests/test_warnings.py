@@ -9,7 +9,7 @@ import pytest
 from armlattice.backends.qemu.model import SOURCES
 from armlattice.builds import HARNESS, Unit, variant_program
 from armlattice.plan import Plan, Selection
-from armlattice.toolchain import COMPILERS, TARGETS, host_extensions
+from armlattice.toolchain import COMPILERS, FIRMWARE, TARGETS, host_extensions
 from support import ROOT
 
 
@@ -23,7 +23,10 @@ def complaints(unit):
 def test_no_warnings(compiler, tmp_path):
     plan = Plan(Selection(folder=ROOT / "tests" / "sample"))
     toolchains = {
-        target: plan.toolchain(target, "cortex-a53", compiler, "O3") for target in TARGETS
+        target: plan.toolchain(
+            target, target if target == FIRMWARE else "cortex-a53", compiler, "O3"
+        )
+        for target in TARGETS
     }
     units = {
         unit
@@ -34,7 +37,8 @@ def test_no_warnings(compiler, tmp_path):
         for unit in variant_program(study, entry, toolchains[target]).units
     }
     units |= {
-        Unit(toolchains[t], HARNESS / f"wrap_{t}.S", ("-DCALLEES=f",)) for t in ("armv7", "aarch64")
+        Unit(toolchains[t], HARNESS / f"wrap_{t}.S", ("-DCALLEES=f",))
+        for t in ("armv7", "aarch64", FIRMWARE)
     }
     units |= {
         Unit(toolchains["host"], path, ("-DINTERFACE_VERSION=1",))

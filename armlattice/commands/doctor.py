@@ -65,11 +65,17 @@ def doctor() -> None:
     findings, gem5 = list(_findings()), GEM5.find()
     optional = ["gem5", "ok", gem5] if gem5 else ["gem5", "optional", HOW_TO_GET]
     openocd = OPENOCD.find()
-    probe = ["openocd", "ok", openocd] if openocd else ["openocd", "optional", "for the board backend"]
+    probe = (
+        ["openocd", "ok", openocd] if openocd else ["openocd", "optional", "for the board backend"]
+    )
     terminal.show(
         "Tools",
         ["tool", "status", "version, or how to get it"],
-        [*([f.name, "ok" if f.present else "missing", f.detail] for f in findings), optional, probe],
+        [
+            *([f.name, "ok" if f.present else "missing", f.detail] for f in findings),
+            optional,
+            probe,
+        ],
     )
     if missing := [finding.name for finding in findings if not finding.present]:
         raise CheckError(f"missing: {', '.join(missing)}")

@@ -7,6 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from armlattice import results, workflow
+from armlattice.catalog import Catalog
+from armlattice.claims import headlines
 from armlattice.errors import CheckError
 from armlattice.files import shown
 from armlattice.plan import MODELS, Plan, Selection
@@ -14,15 +16,18 @@ from armlattice.recipes import BOOK
 from armlattice.report import terminal, wording
 
 
-def _scoreboard(claims: pd.DataFrame) -> None:
+def _scoreboard(catalog: Catalog, claims: pd.DataFrame) -> None:
     for _, group in claims[claims.verdict != "quoted"].groupby(results.SETTING, sort=False):
-        rows = list(group.itertuples())
+        chosen = headlines(catalog, group)
+        rows = list((chosen if len(chosen) else group).itertuples())
+        notes = [wording.FLIP_NOTE] * any(row.could_flip == "yes" for row in rows)
+        notes += [wording.tally(group)] * (len(rows) < len(group))
         modelled = "modelled " if rows[0].backend in MODELS else ""
         terminal.show(
             f"{rows[0].paper}: {modelled}figures on {wording.setting(rows[0])}",
             ["claim", "operation", ">published", ">measured", "verdict", ">ours over paper"],
             ([str(row.claim), str(row.operation), *wording.claim_cells(row)] for row in rows),
-            wording.FLIP_NOTE if (group.could_flip == "yes").any() else "",
+            " ".join(notes),
         )
 
 
@@ -55,7 +60,7 @@ def run(selection: Selection, out: Path, arguments: Sequence[str]) -> None:
         named = [name.lower() for name in selection.variant]
         claims, measurements = (results.read(out / f"{n}.csv") for n in ("claims", "measurements"))
         if not named:
-            _scoreboard(claims)
+            _scoreboard(plan.catalog, claims)
         unclaimed = measurements[~measurements.paper.isin(claims.paper)]
         _rankings(measurements if named else unclaimed, named or unclaimed.variant.tolist())
         for row in results.read(out / "variants.csv").query("status == 'skipped'").itertuples():

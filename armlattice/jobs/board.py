@@ -57,7 +57,9 @@ def _row(session: Session, operation: Operation, size: Size, idle: float) -> dic
     }
 
 
-def board(subject: dict[str, Any], variant: str, sets: dict[str, list[str]]) -> list[dict[str, Any]]:
+def board(
+    subject: dict[str, Any], variant: str, sets: dict[str, list[str]]
+) -> list[dict[str, Any]]:
     timed, rows = Subject(**subject), []
     with tempfile.TemporaryDirectory() as folder:
         program = Path(shutil.copyfile(timed.program, Path(folder, "program")))
@@ -70,7 +72,11 @@ def board(subject: dict[str, Any], variant: str, sets: dict[str, list[str]]) -> 
             for name, wanted in sets.items():
                 operation = timed.interface.operations[name]
                 for workload in (w for w in operation.workloads if w.parameters in wanted):
-                    about = {"variant": variant, "operation": name, "parameters": workload.parameters}
+                    about = {
+                        "variant": variant,
+                        "operation": name,
+                        "parameters": workload.parameters,
+                    }
                     try:
                         rows.append(about | _row(session, operation, workload.size, idle))
                     except CheckError as error:

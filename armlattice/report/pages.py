@@ -25,6 +25,8 @@ def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
     """The claims in their deciding setting, or those of one table of the paper."""
     mine = data.verdicts[(data.verdicts.paper == study.name) & (data.verdicts.deciding == "yes")]
     mine = mine[((mine.source == source) | (not source)) & (mine.verdict != "quoted")]
+    every = mine[mine.backend == "qemu"]
+    mine = mine if source else claims.headlines(data.catalog, mine)
     detailed = {
         row.claim: wording.claim_cells(row)[1] + str(row.mark)
         for row in mine[mine.backend == "gem5"].itertuples()
@@ -48,6 +50,7 @@ def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
     ]
     columns += [*[">In gem5"] * bool(detailed), "Verdict", ">Ours over the paper's"]
     note = f"Modelled on {wording.setting(next(mine.itertuples()))}." if rows else ""
+    note += f" {wording.tally(every)}" * (len(every) > len(mine))
     return table(columns, rows, note)
 
 

@@ -31,6 +31,12 @@ def claim_cells(claim: Any) -> list[str]:
     return [figure(claim.published), measured, verdict, ratio(claim.ours_gain)]
 
 
+def tally(claims: Any) -> str:
+    """For when a table shows only some of these rows of claims.csv."""
+    counts = ", ".join(f"{n} {word}" for word, n in claims.verdict.value_counts().items())
+    return f"Of all {len(claims)} claims: {counts}."
+
+
 def setting(row: Any) -> str:
     place = "this host" if row.target == "host" else f"{row.core}, {row.target}"
     return f"{place}, {row.compiler} -{row.level}, {row.backend} backend"

@@ -10,7 +10,17 @@ import numpy as np
 
 from armlattice import records
 from armlattice.kem import octets
-from armlattice.operation import Array, Call, Operation, Scalar, Scheme, Size, Values, Workload
+from armlattice.operation import (
+    Array,
+    Call,
+    Operation,
+    Part,
+    Scalar,
+    Scheme,
+    Size,
+    Values,
+    Workload,
+)
 from oracle import keccak, packing
 from oracle.generators import KINDS, AesCtrDrbg
 from oracle.haetae import ball, coding, ring, scheme
@@ -326,6 +336,8 @@ def step(name: str, counts: tuple[int, ...], *arguments: Any, **more: Any) -> Op
         Workload(p.name, record(k, counts[k]), warm=True, quick=p.level == 120)
         for k, p in enumerate(SETS)
     ]
+    if name != "verify":  # gem5 skips the first call, since cold caches cost these little
+        workloads = [replace(w, thin=[Part(name, replace(w, warm=False))]) for w in workloads]
     more = {"sizes": lambda full: [record(k, LUCKY[k]) for k in range(6 if full else 2)]} | more
     return Operation(
         name,
@@ -361,7 +373,8 @@ STEPS = [
         TYPICAL_SIGNATURES,
         *(field("signature", "out"), *MESSAGE, field("sk"), STATE, Scalar("kind")),
         also=[
-            Workload(f"{SETS[k].name}-one-round", record(k, LUCKY[k]), warm=True) for k in (0, 1)
+            Workload(f"{SETS[k].name}-one-round", record(k, LUCKY[k]), warm=True, thin=[])
+            for k in (0, 1)
         ],
         oracle=sign_oracle,
         examples=keys,

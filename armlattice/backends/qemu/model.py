@@ -42,7 +42,9 @@ class Watched:
 class Model:
     """One program on one core, or on none if it is only to be traced."""
 
-    def __init__(self, program: Elf, core: AnyCore | None, plugin: Path, emulator: list[str]) -> None:
+    def __init__(
+        self, program: Elf, core: AnyCore | None, plugin: Path, emulator: list[str]
+    ) -> None:
         self.program = program
         self._plugin, self._emulator = plugin.resolve(), emulator
         self.lines: list[Line] = disassemble(program)

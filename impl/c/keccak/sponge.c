@@ -62,8 +62,8 @@ void keccak_squeeze(keccak_sponge *sponge, uint8_t *out, size_t bytes)
     }
 }
 
-static void keccak_hash(uint8_t *out, size_t out_bytes, const uint8_t *in, size_t in_bytes, size_t rate,
-                 uint8_t suffix)
+static void keccak_hash(uint8_t *out, size_t out_bytes, const uint8_t *in, size_t in_bytes,
+                        size_t rate, uint8_t suffix)
 {
     keccak_sponge sponge;
     keccak_start(&sponge, rate);

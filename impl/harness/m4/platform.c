@@ -41,7 +41,8 @@ static void harness_transfer(uint32_t what, uintptr_t at, size_t bytes)
     static uint32_t handles[2]; /* plus one */
     uint32_t *handle = &handles[what == WRITE];
     if (!*handle)
-        *handle = 1 + harness_ask_host(OPEN, (uint32_t[]){(uintptr_t)":tt", what == WRITE ? 4 : 0, 3});
+        *handle =
+            1 + harness_ask_host(OPEN, (uint32_t[]){(uintptr_t)":tt", what == WRITE ? 4 : 0, 3});
     while (bytes) {
         uint32_t left = harness_ask_host(what, (uint32_t[]){*handle - 1, at, bytes});
         if (left >= bytes)
@@ -61,7 +62,8 @@ void harness_write(const void *in, size_t bytes)
 }
 
 /* A region has 2^bits bytes in eight parts. A higher number overrides a lower one. */
-static void harness_region(uint32_t number, uintptr_t start, uint32_t bits, int access, uint32_t parts)
+static void harness_region(uint32_t number, uintptr_t start, uint32_t bits, int access,
+                           uint32_t parts)
 {
     const uint32_t normal_memory = 1 << 28 | 3 << 17; /* and never executed */
     uint32_t permission = access == ACCESS_WRITE ? 3 : access == ACCESS_READ ? 6 : 0;
@@ -79,7 +81,8 @@ uint8_t *harness_reserve(size_t bytes)
     return harness_slots;
 }
 
-/* The driver opens a slot from its second page, and that closes the rest. Six slots have a region. */
+/* The driver opens a slot from its second page, and that closes the rest. Six slots have a region.
+ */
 void harness_protect(void *start, size_t bytes, int access)
 {
     uintptr_t slot = ((uintptr_t)start - (uintptr_t)harness_slots) / HARNESS_SLOT;

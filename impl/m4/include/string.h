@@ -1,4 +1,5 @@
-/* The firmware has no C library. impl/harness/string.c defines what the compiler does not inline. */
+/* The firmware has no C library. impl/harness/string.c defines what the compiler does not inline.
+ */
 #ifndef M4_STRING_H
 #define M4_STRING_H
 

@@ -1,0 +1,208 @@
+"""The numbers, tables and plots of the Cortex-M4 chapter."""
+
+import pandas as pd
+from matplotlib.figure import Figure as Canvas
+
+from armlattice.report import pages, plots
+from armlattice.report.chapter import Chapter
+from armlattice.report.dataset import Figure
+from armlattice.report.markup import Markup, code
+from armlattice.report.pages import table
+from oracle.rlwe import RINGS
+
+KEM = ("keygen", "encaps", "decaps")
+SMALLEST = ("kyber-r2-512", "newhope-512", "newhope-compact-512")
+TECHNIQUES = (
+    *("short-montgomery", "montgomery-range", "lazy-product", "small-noise", "unmerged", "merged"),
+    *("unrolled", "lto", "streamed", "paper"),
+)
+BUILDS = ("buffered", "baseline", "streamed", "late-error", "paper", "paper-stack", "ours")
+FORMS = {"": "Transformed", "-plain": "As sampled", "-seed": "Its seed", "-coins": "The coins"}
+
+
+def rings() -> str:
+    rows = [
+        [
+            code(r.name),
+            Markup("$X^{768} - X^{384} + 1$" if r.n == 768 else f"$X^{{{r.n}}} + 1$"),
+            *(r.q, (r.n // r.degree).bit_length() - 1, r.degree),
+        ]
+        for r in RINGS
+    ]
+    return table(["Ring", "Modulo", ">q", ">Layers", ">Degree of a remainder"], rows)
+
+
+def reductions(c: Chapter) -> str:
+    rows = []
+    for ring, slide in zip((RINGS[0], *RINGS[3:]), (128, 1536, 3840, 7168), strict=True):
+        old, new = (
+            c.cost("multiply", ring.name, v, metric="reductions") for v in ("baseline", "paper")
+        )
+        rows.append([code(ring.name), f"{old}", f"{new}", f"{old - new}", f"{slide:,} saved"])
+    old, new = (c.cost("product", "kyber", v, metric="reductions") for v in ("baseline", "paper"))
+    rows.append(["Two NTTs, a product and an inverse", f"{old}", f"{new}", "", "3,200 in all"])
+    columns = ["", ">Baseline", ">Paper", ">Saved", ">The slides"]
+    return table(columns, rows, "Montgomery reductions that were executed.")
+
+
+def ablation(c: Chapter) -> str:
+    page = Canvas((plots.WIDTH, 3.9), layout="constrained")
+    for axes, name in zip(page.subplots(1, 3, sharex=True, sharey=True), SMALLEST, strict=True):
+        before = c.cost("decaps", name, "baseline")
+        for row, variant in enumerate(TECHNIQUES):
+            saved = (before - c.cost("decaps", name, variant)) / 1000
+            style = plots.style(plots.ROLE_STYLES[c.study.variants[variant].variant.role])
+            drawn = axes.barh(row, saved.value, 0.68, **style)  # type: ignore[arg-type]
+            axes.bar_label(drawn, [f"{saved:.1f}"], padding=3, fontsize=8)
+        axes.axvline(0, color="#333333", lw=0.6)
+        axes.set_title(name, size=10)
+        axes.set_yticks(range(len(TECHNIQUES)), TECHNIQUES)
+        axes.margins(x=0.3)
+    axes.invert_yaxis()
+    page.supxlabel(f"thousands of modelled cycles saved ({c.where})", size=10)
+    caption = "Decapsulation with each technique alone, against the baseline, and with all."
+    return c.gallery.add("m4-ablation", page, caption)
+
+
+def polynomials(c: Chapter) -> str:
+    rows = [
+        [code(r.name), code(operation)]
+        + [f"{c.cost(operation, r.name, v)}" for v in ("plain", "baseline", "paper", "ours")]
+        for r in RINGS
+        for operation in ("ntt", "intt", "multiply")
+    ]
+    columns = ["Ring", "Kernel", ">Plain C", ">Baseline", ">Paper", ">Ours"]
+    sizes = (c.cost("ntt", "kyber", v, metric="code") for v in ("paper", "paper-unrolled"))
+    note = (
+        "Modelled cycles. The paper's transforms for all rings take {} bytes of code and tables, "
+    )
+    return table(columns, rows, (note + "or {} unrolled.").format(*sizes))
+
+
+def tradeoff(c: Chapter) -> str:
+    page = Canvas((plots.WIDTH, 3.3), layout="constrained")
+    for axes, name in zip(page.subplots(1, 3), SMALLEST, strict=True):
+        for k, variant in enumerate(BUILDS):
+            stack, cycles = (c.cost("keygen", name, variant, metric=m) for m in ("stack", "cycles"))
+            style = {"color": plots.COLOURS[k], "marker": plots.MARKERS[k], "edgecolors": "#333333"}
+            label = variant if name == SMALLEST[0] else None
+            axes.scatter(stack.value, cycles.value / 1000, 45, lw=0.5, label=label, **style)  # type: ignore[arg-type]
+        axes.set_title(name, size=10)
+        axes.margins(0.12)
+        axes.grid()
+    page.supxlabel(f"bytes of stack ({c.where})", size=10)
+    page.supylabel("thousands of modelled cycles", size=10)
+    page.legend(loc="outside upper center", ncols=4)
+    return c.gallery.add("m4-tradeoff", page, "Key generation. Down and to the left is better.")
+
+
+def keys(c: Chapter) -> str:
+    rows, members = [], c.study.definition.operations["keygen"]
+    for name, slide in zip(SMALLEST, ("+7%", "+18%", "+9%"), strict=True):
+        for suffix, title in FORMS.items():
+            size = next(w.size for w in members.workloads if w.parameters == name + suffix)
+            cycles, usual = (
+                c.cost("decaps", label, "paper-stack") for label in (name + suffix, name)
+            )
+            secret = c.cost("stored-secret", name + suffix, "paper-stack", metric="secret-bytes")
+            cells = [
+                f"{secret}",
+                f"{members.arrays[1].bytes(size):,}",
+                f"{cycles / usual - Figure(1):+.0%}",
+            ]
+            rows.append(["" if suffix else code(name), title, *cells, slide * (suffix == "-seed")])
+    columns = ["Scheme", "Stored", ">Secret", ">Whole key", ">Decapsulation", ">The slide"]
+    return table(columns, rows, "Bytes, and the change in modelled cycles.")
+
+
+def shares(c: Chapter) -> str:
+    builds = [
+        (name, v) for name in (*SMALLEST, "ml-kem-768") for v in ("baseline", "paper", "ours")
+    ]
+    total, hashing, permuting = (
+        pd.Series([c.cost("encaps", *build, metric=metric).value / 1000 for build in builds])
+        for metric in ("cycles", "hashing-cycles", "permutation-cycles")
+    )
+    parts = {"Keccak-f": permuting, "the sponge": hashing - permuting, "the rest": total - hashing}
+    page = plots.stacked_bars(
+        [", ".join(build) for build in builds],
+        {name: list(part) for name, part in parts.items()},
+        f"thousands of modelled cycles ({c.where})",
+    )
+    return c.gallery.add("m4-shares", page, "Encapsulation, from the trace.")
+
+
+def peer(c: Chapter, operation: str, core: str = "cortex-m4") -> Figure:
+    path, mark = c.data.recorded("alkim2020.csv") or (None, "")
+    return (
+        Figure(pd.read_csv(path).set_index(["core", "operation"]).cycles[core, operation], mark)
+        if path
+        else Figure()
+    )
+
+
+def own(c: Chapter, operation: str, variant: str, **axes: str) -> Figure:
+    if operation == "permute":
+        return c.cost(operation, "keccak-f1600", variant, metric="permutation-cycles", **axes)
+    return c.cost(operation, "ml-kem-768" if operation in KEM else "kyber", variant, **axes)
+
+
+def peers(c: Chapter) -> str:
+    rows = []
+    for operation in ("ntt", "intt", "permute", *KEM):
+        theirs, ours = peer(c, operation), own(c, operation, "ours")
+        figures = [own(c, operation, "paper"), theirs, ours]
+        rows.append([code(operation), *map(format, figures), f"{ours / theirs:.1%}"])
+    columns = ["ML-KEM-768", ">The paper's kernels", ">pqm4", ">Ours", ">Ours over pqm4"]
+    note = "Modelled cycles. pqm4 is m4fspeed of mupq/pqm4, commit cc2c1b99, under GCC 12 -O3; its "
+    return table(columns, rows, note + "kernels' figures include about 20 cycles for the call.")
+
+
+def manual(c: Chapter) -> str:
+    rows = []
+    for claim in ("kyber-ntt", *(f"speed-{name}-encaps" for name in SMALLEST)):
+        about = c.claim(claim)
+        cells = [c.published(claim)] + [
+            c.cost(about.operation, about.parameters, "paper", core=core)
+            for core in ("cortex-m4", "cortex-m4-manual")
+        ]
+        rows.append([f"The paper's {about.parameters} {about.operation}", *map(format, cells)])
+    for operation in KEM:
+        ratios = (
+            own(c, operation, "ours", core=core) / peer(c, operation, core)
+            for core in ("cortex-m4", "cortex-m4-manual")
+        )
+        rows.append([f"Ours over pqm4, {operation}", "", *(f"{ratio:.1%}" for ratio in ratios)])
+    return table(["", ">Published", ">With the fitted rules", ">Without"], rows, "Modelled cycles.")
+
+
+def every_claim(c: Chapter) -> str:
+    assert c.study.paper
+    sources = dict.fromkeys(x.source for x in c.study.paper.claims.values() if not x.quoted)
+    return "\n\n".join(
+        f":::{{dropdown}} {source}\n{pages.scoreboard(c.data, c.study, source)}\n:::"
+        for source in sources
+    )
+
+
+def values(c: Chapter) -> dict[str, str]:
+    parts = (reductions, ablation, polynomials, tradeoff, keys, shares, peers, manual, every_claim)
+    ours = sum((own(c, operation, "ours") for operation in KEM), Figure(0))
+    return {
+        **{part.__name__: part(c) for part in parts},
+        **{f"{variant}_ntt": f"{own(c, 'ntt', variant)}" for variant in ("paper", "ours")},
+        **{
+            f"check_{key}": f"{c.cost(f'check-{key}', 'ml-kem-768', 'ours')}"
+            for key in ("public", "secret")
+        },
+        **c.diagrams(
+            registers="One modular product of a halfword a and a twiddle w, instruction by instruction.",
+            passes="Eight registers in a pass, and the first one's partner in each layer.",
+        ),
+        "rings": rings(),
+        "verdicts": pages.scoreboard(c.data, c.study),
+        "ours_share": f"{ours / sum((peer(c, operation) for operation in KEM), Figure(0)):.0%}",
+    }
+
+
+build = Chapter.builder(values)

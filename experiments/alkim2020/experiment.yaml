@@ -1,0 +1,154 @@
+format: 1
+title: Kyber and NewHope on the Cortex-M4
+platform: {core: cortex-m4, target: cortex-m4, compiler: gcc, level: O3}
+targets: [cortex-m4, host]
+batched: true
+sources: [entries.c, impl/c/rlwe/params.c]
+
+# impl/m4/rlwe/field.h and impl/c/rlwe/parts.h explain the options. The host builds portable C.
+variants:
+  plain:
+    role: baseline
+    summary: Portable C throughout.
+    kernels:
+      ntt: &c impl/c/rlwe/ring.c
+      ntt-noise: *c
+      intt: *c
+      multiply: *c
+      multiply-add: *c
+      reduce: *c
+      permute: [impl/c/keccak/permute.c, impl/c/keccak/sponge.c]
+      keygen: &scheme
+        - impl/c/rlwe/kem.c
+        - impl/c/rlwe/kyber.c
+        - impl/c/rlwe/newhope.c
+        - impl/c/rlwe/secret.c
+        - impl/c/rlwe/sample.c
+        - impl/c/rlwe/pack.c
+    targets: &m4 [cortex-m4]
+    times: [ntt, intt, multiply, permute, keygen, encaps, decaps]
+  baseline:
+    role: baseline
+    summary: Packed halfwords, three-instruction Montgomery and three layers to a pass. Only Kyber streams.
+    kernels: &all
+      <<: &ring
+        <<: &transforms
+          ntt: &ntt {cortex-m4: impl/m4/rlwe/ntt.S, host: *c}
+          ntt-noise: *ntt
+          intt: *ntt
+        multiply: &multiply {cortex-m4: impl/m4/rlwe/multiply.S, host: *c}
+        multiply-add: *multiply
+        reduce: {cortex-m4: impl/m4/rlwe/reduce.S, host: *c}
+      permute: &keccak
+        - {cortex-m4: impl/m4/keccak/permute.S, host: impl/c/keccak/permute.c}
+        - {cortex-m4: impl/m4/keccak/sponge.c, host: impl/c/keccak/sponge.c}
+      keygen: *scheme
+    options: {STREAMED: 1}
+
+  # Each technique alone, on the baseline.
+  short-montgomery:
+    <<: &alone {role: paper, targets: *m4, times: [decaps]}
+    summary: Montgomery's reduction in two instructions.
+    kernels: *ring
+    options: {SHORT_MONTGOMERY: 1}
+  montgomery-range:
+    <<: *alone
+    summary: Montgomery's reduction in place of Barrett's, to keep sums in range.
+    kernels: *transforms
+    options: {MONTGOMERY_RANGE: 1}
+  lazy-product:
+    <<: *alone
+    summary: One reduction for each sum of a block's product.
+    kernels: {multiply: *multiply, multiply-add: *multiply}
+    options: {LAZY_PRODUCT: 1}
+  small-noise:
+    <<: *alone
+    summary: No reduction in the first layer on noise.
+    kernels: *transforms
+    options: {SMALL_NOISE: 1}
+  unmerged:
+    <<: *alone
+    role: baseline
+    summary: The baseline with one layer to a pass, to show what its 3 + 3 + 1 is worth.
+    kernels: *transforms
+    options: {MERGED: 1}
+  merged:
+    <<: *alone
+    summary: The merges 4 + 3 + 2, 4 + 3 + 3 and 3 + 4.
+    kernels: *transforms
+    options: {MERGED: 4}
+  unrolled:
+    <<: *alone
+    summary: Up to 16 copies of each loop's body.
+    kernels: *ring
+    options: {UNROLL: 1}
+  buffered:
+    <<: *alone
+    role: baseline
+    summary: The baseline with no streaming for Kyber either.
+    kernels: &schemes {keygen: *scheme}
+    times: &both [keygen, decaps]
+  streamed:
+    <<: *alone
+    summary: The public polynomial used, and the ciphertext compared, as they are made.
+    kernels: *schemes
+    times: *both
+    options: {STREAMED: 2}
+  late-error:
+    <<: *alone
+    summary: The key's error added between an inverse transform and a forward one.
+    kernels: *schemes
+    times: *both
+    options: {STREAMED: 1, ERROR: ERROR_LATE}
+  lto:
+    <<: *alone
+    summary: Link-time optimisation.
+    kernels: {keygen: *scheme, permute: *keccak}
+    options: {STREAMED: 1}
+    flags: &lto [-flto, -ffat-lto-objects]
+
+  paper:
+    role: paper
+    summary: The authors' "speed" build, with every technique but the late error and unrolling.
+    kernels: *all
+    options: &paper
+      SHORT_MONTGOMERY: 1
+      MONTGOMERY_RANGE: 1
+      LAZY_PRODUCT: 1
+      SMALL_NOISE: 1
+      MERGED: 4
+      STREAMED: 2
+    flags: *lto
+  paper-stack:
+    role: paper
+    summary: Their "stack" build, with the late error.
+    base: paper
+    kernels: *all
+    options: {<<: *paper, ERROR: ERROR_LATE, SMALL_NOISE: 0}
+    flags: *lto
+  paper-unrolled:
+    role: paper
+    summary: Their "speed" build, unrolled.
+    base: paper
+    targets: *m4
+    kernels: *ring
+    options: {<<: *paper, UNROLL: 1}
+    times: [ntt, intt]
+
+  plantard:
+    summary: The paper's build with Plantard's multiplication and a cache of floating-point registers.
+    base: paper
+    targets: *m4
+    kernels: &plantard
+      ntt: &fast [impl/m4/rlwe/ntt.S, impl/m4/rlwe/plantard.S]
+      ntt-noise: *fast
+      intt: *fast
+      reduce: impl/m4/rlwe/reduce.S
+    options: {<<: *paper, PLANTARD: 1}
+    times: [ntt, intt, decaps]
+  ours:
+    summary: The same with Keccak that never rotates, and the key's error as the start of its sum.
+    targets: *m4
+    kernels: {<<: [*plantard, *all]}
+    options: {<<: *paper, PLANTARD: 1, LAZY: 1, ERROR: ERROR_FIRST}
+    flags: *lto

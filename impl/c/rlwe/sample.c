@@ -1,0 +1,69 @@
+#include "common/bytes.h"
+#include "rlwe/parts.h"
+
+void rlwe_stream(keccak_sponge *sponge, size_t rate, const uint8_t seed[32], unsigned suffix,
+                 size_t bytes)
+{
+    keccak_start(sponge, rate);
+    keccak_absorb(sponge, seed, 32);
+    keccak_absorb(sponge, (const uint8_t[]){(uint8_t)suffix, (uint8_t)(suffix >> 8)}, bytes);
+    keccak_finish(sponge, SHAKE_SUFFIX);
+}
+
+/* It squeezes into the places that are still empty, so it needs no buffer and wastes no word. */
+void rlwe_accept(int16_t *out, size_t count, keccak_sponge *sponge, const rlwe_ring *ring,
+                 int32_t factor)
+{
+    const uint32_t bound = ring->bound, minus_inverse = ring->minus_inverse;
+    const int32_t q = ring->q;
+    for (int16_t *end = out + count; out < end;) {
+        keccak_squeeze(sponge, (uint8_t *)out, 2 * (size_t)(end - out));
+        for (const uint16_t *word = (uint16_t *)out; word < (uint16_t *)end; word++)
+            if (*word < bound)
+                *out++ = (int16_t)rlwe_montgomery(*word * factor, minus_inverse, q);
+    }
+}
+
+/* Fields of 2 eta bits: the ones in the lower half, less those in the upper. */
+static inline __attribute__((always_inline)) void binomial(int16_t *restrict out, const uint8_t *in,
+                                                           size_t count, unsigned eta, int add)
+{
+    const unsigned fields = eta == 2 ? 8 : eta == 3 ? 4 : 2;
+    for (; count; count -= fields, out += fields, in += fields * eta / 4) {
+        uint32_t x = load_le32(in);
+        if (eta == 3) {
+            x = (x & 0x249249) + (x >> 1 & 0x249249) + (x >> 2 & 0x249249);
+        } else {
+            x -= x >> 1 & 0x55555555;
+        }
+        if (eta == 8) {
+            x = (x & 0x33333333) + (x >> 2 & 0x33333333);
+            x = (x + (x >> 4)) & 0x0f0f0f0f;
+        }
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < fields; i++) {
+            uint32_t mask = (1u << eta) - 1;
+            uint32_t value = (x >> 2 * eta * i & mask) - (x >> (2 * i + 1) * eta & mask);
+            out[i] = (int16_t)(add ? (uint32_t)out[i] + value : value);
+        }
+    }
+}
+
+RLWE_APART void rlwe_noise(int16_t *out, const uint8_t seed[32], unsigned nonce, unsigned eta,
+                           unsigned ring, int add)
+{
+    RLWE_ALIGNED uint8_t bytes[128];
+    keccak_sponge sponge;
+    const size_t count = eta == 2 ? 256 : eta == 3 ? 128 : 64;
+    for (size_t i = 0, block = 0; i < rlwe_rings[ring].n; i += count, block++) {
+        if (ring != KYBER || !i)
+            rlwe_stream(&sponge, SHAKE256_RATE, seed, nonce | block << 8, ring == KYBER ? 1 : 2);
+        keccak_squeeze(&sponge, bytes, count * eta / 4);
+        if (eta == 3) /* the last word reaches one byte past the stream */
+            bytes[96] = 0, binomial(out + i, bytes, 128, 3, add);
+        else if (eta == 2)
+            add ? binomial(out + i, bytes, 256, 2, 1) : binomial(out + i, bytes, 256, 2, 0);
+        else
+            add ? binomial(out + i, bytes, 64, 8, 1) : binomial(out + i, bytes, 64, 8, 0);
+    }
+}

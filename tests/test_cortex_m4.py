@@ -1,0 +1,182 @@
+"""The Cortex-M4 chapter: the oracle, the faults of the authors' code, and ML-KEM."""
+
+import hashlib
+import itertools
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from kyber_py import ml_kem
+
+from armlattice import records, results
+from armlattice.builds import Unit
+from armlattice.catalog import Catalog
+from armlattice.checks import answers
+from armlattice.kem import octets
+from armlattice.plan import Plan, Selection
+from armlattice.schema import KnownAnswers
+from armlattice.yamlfile import Document
+from oracle import packing, rlwe
+from oracle.rlwe import RINGS, SETS
+from support import ROOT, armlattice, running
+
+pytestmark = pytest.mark.xdist_group("cortex-m4")
+PAPER = "alkim2020"
+STUDY = Catalog().study(PAPER)
+OPERATIONS, SCHEMES = STUDY.definition.operations, STUDY.definition.schemes
+KNOWN = Document(STUDY.known_answers).parse(KnownAnswers)
+MEMBERS = [workload.parameters for workload in OPERATIONS["keygen"].workloads]
+
+
+def oracle_call(name, values):
+    return OPERATIONS[name].oracle(values)
+
+
+def exchange(call, k, seed=0):
+    coins = octets(np.random.default_rng(seed).bytes(96))
+    values = {"set": k} | call("keygen", {"set": k, "coins": coins[:64]})
+    return values | call("encaps", values | {"coins": coins[64:]})
+
+
+@pytest.mark.parametrize("name", KNOWN.schemes)
+def test_the_oracle_gives_the_first_record(name):
+    assert answers.replay(oracle_call, SCHEMES[name], [KNOWN.schemes[name][0].model_dump()]) == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        (
+            "layers.h",
+            "        butterflies make_room\n        butterflies inverse",
+            "butterflies inverse",
+        ),
+        ("plantard.S", ".set .Lbound, .Lq\n    set_end 512", ".set .Lbound, 2 * .Lq\nset_end 512"),
+    ],
+)
+def test_the_assembler_refuses_a_schedule_that_can_overflow(tmp_path, file, old, new):
+    copy = shutil.copytree(ROOT / "impl" / "m4" / "rlwe", tmp_path / "rlwe")
+    text = (copy / file).read_text()
+    assert old in text
+    (copy / file).write_text(text.replace(old, new))
+    toolchain = Plan(Selection(paper=PAPER)).toolchain("cortex-m4", "cortex-m4", "gcc", "O3")
+    unit = Unit(toolchain, copy / file.replace("layers.h", "ntt.S"))
+    done = subprocess.run(
+        [*unit.command, "-c", "-o", "/dev/null"], capture_output=True, check=False
+    )
+    assert b"a halfword can overflow" in done.stderr
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("m4")
+    armlattice(folder, "run", "--paper", PAPER, "--no-book")
+    return folder / "results"
+
+
+@pytest.mark.parametrize("variant", ["paper", "ours"])
+def test_record_83_of_the_largest_compact_set(out, variant):
+    """The authors' inverse transform overflows there."""
+    scheme = SCHEMES["newhope-compact-1024"]
+    request = next(itertools.islice(records.requests(scheme), 83, None))
+    with running(out, PAPER, variant) as session:
+        made = records.generate(session.call, scheme, request)
+    assert made == records.generate(oracle_call, scheme, request)
+
+
+def test_ours_gives_the_files_of_100_records(out):
+    """A full run does this for every set."""
+    with running(out, PAPER, "ours") as session:
+        for name in ("kyber-r2-512", "newhope-512", "newhope-compact-1024", "ml-kem-768"):
+            assert answers.replay_file(session.call, SCHEMES[name], KNOWN.files[name]) == 100
+
+
+@pytest.mark.parametrize("variant", ["paper", "ours"])
+def test_every_halfword_is_packed_and_compressed_canonically(out, variant):
+    """The authors' code packs q for some multiples of q."""
+    widths = {0: (1, 3, 4, 5, 10, 11, 12), 2: (3, 14), 4: (4, 12)}
+    with running(out, PAPER, variant) as session:
+        for k, ring in ((k, RINGS[k]) for k in widths):
+            for width in widths[k]:
+                every = np.arange(-(2**15), 2**15) if width == ring.width else np.arange(ring.q)
+                for a in np.resize(every, (-(-len(every) // ring.n), ring.n)):
+                    packed = session.call("emit", {"ring": k, "width": width, "a": a})["out"]
+                    wanted = a % ring.q if width == ring.width else rlwe.compress(ring.q, a, width)
+                    assert (packing.unpack(packed.tobytes(), width) == wanted).all()
+
+
+@pytest.mark.parametrize(("variant", "sanitized"), [("paper", True), ("ours", False)])
+def test_any_ciphertext_is_rejected_implicitly(out, variant, sanitized):
+    """The authors' code does not compare the last 32 bytes of NewHope's."""
+    rng = np.random.default_rng(3)
+    with running(out, PAPER, variant, sanitized=sanitized) as session:
+        for k, p in enumerate(SETS):
+            values = exchange(session.call, k)
+            honest, z = values["ct"], values["sk"][-32:].tobytes()
+            places = [0, len(honest) - 1, len(honest) - 32, *rng.choice(len(honest), 10)]
+            flipped = [honest ^ (np.arange(len(honest)) == at) for at in places]
+            noise = [*rng.integers(0, 256, (10, len(honest))), honest * 0, honest | 255]
+            for ct in (np.uint8(ct) for ct in flipped + noise):
+                hashed = (
+                    hashlib.sha3_256(ct).digest() if p.module else hashlib.shake_256(ct).digest(32)
+                )
+                wanted = hashlib.shake_256(z + (ct.tobytes() if p.standard else hashed)).digest(32)
+                assert session.call("decaps", values | {"ct": ct})["ss"].tobytes() == wanted
+
+
+def test_other_forms_of_the_key_change_nothing_else(out):
+    with running(out, PAPER, "paper-stack") as session:
+        for k, name in list(enumerate(MEMBERS))[len(SETS) :]:
+            usual = exchange(session.call, MEMBERS.index(name.rpartition("-")[0]), k)
+            other = exchange(session.call, k, k)
+            assert all((usual[field] == other[field]).all() for field in ("pk", "ct", "ss"))
+            assert len(other["sk"]) < len(usual["sk"])
+            assert (session.call("decaps", other)["ss"] == usual["ss"]).all()
+
+
+@pytest.mark.parametrize("level", [512, 768, 1024])
+def test_ml_kem_agrees_with_kyber_py(out, level):
+    theirs, k = getattr(ml_kem, f"ML_KEM_{level}"), MEMBERS.index(f"ml-kem-{level}")
+
+    def accepted(call, *arguments):
+        try:
+            return bool(call(*arguments))
+        except ValueError:
+            return False
+
+    with running(out, PAPER, "ours") as session:
+        for seed in range(3):
+            ours = exchange(session.call, k, seed)
+            pk, sk, ct, ss = (ours[field].tobytes() for field in ("pk", "sk", "ct", "ss"))
+            assert theirs.key_derive(np.random.default_rng(seed).bytes(64)) == (pk, sk)
+            assert theirs.decaps(sk, ct) == ss
+            for sent in (theirs._encaps_internal(pk, ss)[1], ct[::-1]):
+                got = session.call("decaps", ours | {"ct": octets(sent)})["ss"].tobytes()
+                assert got == theirs.decaps(sk, sent)
+        for key in (pk, b"\x00\x0d" + pk[2:], b"\x01\x0d" + pk[2:], pk[:-1], pk + b"\0"):
+            refused = session.call("check-public", {"set": k, "pk": octets(key), "bytes": len(key)})
+            assert accepted(theirs.encaps, key) == (refused["return"] == 0)
+        for key, sent in ((sk, ct), (sk, ct[:-1]), (sk[:-1], ct), (sk[:-64] + bytes(64), ct)):
+            given = {"set": k, "sk": octets(key), "bytes": len(key), "ct_bytes": len(sent)}
+            assert accepted(theirs.decaps, key, sent) == (
+                not session.call("check-secret", given)["return"]
+            )
+
+
+def test_every_claim_has_a_verdict_and_the_reductions_are_counted(out):
+    claims = results.read(out / "claims.csv").set_index("claim")
+    assert set(claims.index) == set(STUDY.paper.claims)
+    counted = results.read(out / "measurements.csv").query("metric == 'reductions'")
+    counted = counted[counted.operation == "multiply"].set_index(["variant", "parameters"]).value
+    for ring in RINGS[3:]:
+        d = ring.degree
+        assert counted["paper", ring.name] == 128 * (2 * d - 1)
+        assert counted["baseline", ring.name] == 128 * (d * d + d - 1)
+    assert claims.measured["key-size-kyber-r2-512"] == 768 / 32
+
+
+def test_decapsulation_is_constant_time_with_no_division_at_os(out):
+    goal = f"checks/cortex-m4.cortex-m4.gcc.Os/{PAPER}/ours/quick.json"
+    armlattice(out.parent, "run", "--paper", PAPER, "--level", "Os", "--", "--", goal)
+    assert '"traces": 0' not in (out / goal).read_text()
