@@ -79,8 +79,8 @@ class Program:
 
 def harness(toolchain: Toolchain, symbols: Sequence[str]) -> list[Unit]:
     entries = "".join(f"X({symbol})" for symbol in symbols)
-    flags = {"entries.c": (f"-DENTRIES={entries}",), "string.c": ("-ffreestanding",)}
-    flags["string.c"] += ("-fno-builtin",) * (toolchain.target == FIRMWARE)
+    plain = ("-fno-builtin",) if toolchain.target == FIRMWARE else ("-ffreestanding",)
+    flags = {"entries.c": (f"-DENTRIES={entries}",), "string.c": plain}
     system = ["m4/start.S", "m4/platform.c"] if toolchain.target == FIRMWARE else ["linux.c"]
     arm = [*system, "string.c", "call_arm.c", f"call_{toolchain.target}.S"]
     names = ["driver.c", "audit.c", "entries.c", *(["hosted.c"] if toolchain.hosted else arm)]

@@ -95,6 +95,11 @@ class Study:
     def kernels(self) -> list[str]:
         return list(self.variants["baseline"].variant.kernels)
 
+    @property
+    def parameter_sets(self) -> list[str]:
+        operations = self.definition.operations.values()
+        return list(dict.fromkeys(w.parameters for o in operations for w in o.workloads))
+
     def variant(self, name: str) -> Entry:
         """By name or by role: the complete variant of each role is named after it."""
         return self.variants[choose("variant", name, self.variants)]
@@ -129,6 +134,8 @@ def _load_variants(study: Study, roots: Sequence[Path]) -> None:
         valid = written["baseline"][0].kernels if base else study.definition.operations
         for operation in variant.times:
             document.choose([*place, "times"], "operation", operation, study.definition.operations)
+        for wanted in variant.sets:
+            document.choose([*place, "sets"], "parameter set", wanted, study.parameter_sets)
         sources: dict[str, dict[str, list[Path]]] = {}
         for target in variant.targets or (base and base.targets) or allowed:
             document.choose([*place, "targets"], f"target of {variant.base!r}", target, allowed)

@@ -4,11 +4,12 @@ import bisect
 import hashlib
 import io
 import re
+import struct
 import subprocess
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
@@ -18,6 +19,18 @@ from armlattice.toolchain import FIRMWARE, TARGETS
 _ALLOCATED, _EXECUTABLE = 2, 4
 # R_ARM_THM_CALL, CALL, JUMP24 and THM_JUMP24; R_AARCH64_JUMP26 and CALL26.
 _CALLS = {10, 28, 29, 30, 282, 283}
+
+
+_GLOBAL, _NO_TYPE, _FUNCTION, _UNDEFINED, _SPECIAL = 1, 0, 2, 0, 0xFF00
+
+
+class Symbol(NamedTuple):
+    name: str
+    value: int
+    size: int
+    binding: int
+    kind: int
+    section: int
 
 
 def is_firmware(path: Path) -> bool:
@@ -40,8 +53,19 @@ class Elf:
         return {"EM_ARM": "armv7", "EM_AARCH64": "aarch64"}.get(self._file["e_machine"], "host")
 
     @cached_property
-    def _symbols(self) -> list[Any]:
-        return list(self._file.get_section_by_name(".symtab").iter_symbols())
+    def _symbols(self) -> list[Symbol]:
+        """pyelftools takes seconds over the labels of an unrolled program."""
+        table, wide, found = (
+            self._file.get_section_by_name(".symtab"),
+            self._file.elfclass == 64,
+            [],
+        )
+        names = table.stringtable.data()
+        for at, *fields in struct.iter_unpack("<IBxHQQ" if wide else "<IIIBxH", table.data()):
+            info, section, value, size = fields if wide else fields[2:] + fields[:2]
+            name = names[at : names.index(0, at)].decode(errors="replace")
+            found.append(Symbol(name, value, size, info >> 4, info & 15, section))
+        return found
 
     @cached_property
     def _loaded(self) -> list[Any]:
@@ -50,33 +74,36 @@ class Elf:
 
     @cached_property
     def addresses(self) -> dict[str, int]:
-        return {s.name: s["st_value"] for s in self._symbols if s["st_shndx"] != "SHN_UNDEF"}
+        return {s.name: s.value for s in self._symbols if s.section != _UNDEFINED}
 
     @cached_property
     def counted(self) -> dict[int, str]:
         """The metric of each label `count.METRIC.ANYTHING`, by address."""
         labels = (s for s in self._symbols if s.name.startswith("count.") and s.name.count(".") > 1)
-        return {s["st_value"] & ~1: s.name.split(".")[1] for s in labels}
+        return {s.value & ~1: s.name.split(".")[1] for s in labels}
 
     def size_of(self, name: str) -> int:
-        return next(int(s["st_size"]) for s in self._symbols if s.name == name)
+        return next(s.size for s in self._symbols if s.name == name)
 
     @cached_property
     def _functions(self) -> list[tuple[int, str]]:
-        kinds = [(s, s["st_info"]["type"], s["st_info"]["bind"]) for s in self._symbols]
         return sorted(
-            (s["st_value"] & ~1, s.name)
-            for s, kind, binding in kinds
-            if kind == "STT_FUNC" or (kind, binding) == ("STT_NOTYPE", "STB_GLOBAL")
+            (s.value & ~1, s.name)
+            for s in self._symbols
+            if s.kind == _FUNCTION or (s.kind, s.binding) == (_NO_TYPE, _GLOBAL)
         )
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [start for start, _ in self._functions]
+
     def function_at(self, address: int) -> str:
-        index = bisect.bisect_right(self._functions, address, key=lambda entry: entry[0])
+        index = bisect.bisect_right(self._starts, address)
         return self._functions[index - 1][1] if index else "?"
 
     def code(self) -> Iterator[tuple[int, bytes, bool]]:
         """Runs of instructions as (address, bytes, is Thumb). Mapping symbols set off the data."""
-        marks = {s["st_value"]: s.name[1] for s in self._symbols if s.name.startswith("$")}
+        marks = {s.value: s.name[1] for s in self._symbols if s.name.startswith("$")}
         for section in self._loaded:
             if not section["sh_flags"] & _EXECUTABLE:
                 continue
@@ -119,9 +146,9 @@ class Elf:
         return [
             s.name
             for s in self._symbols
-            if s["st_info"]["bind"] == "STB_GLOBAL"
-            and isinstance(s["st_shndx"], int)
-            and self._file.get_section(s["st_shndx"])["sh_flags"] & _EXECUTABLE
+            if s.binding == _GLOBAL
+            and _UNDEFINED < s.section < _SPECIAL
+            and self._file.get_section(s.section)["sh_flags"] & _EXECUTABLE
         ]
 
     def outside_calls(self) -> set[str]:
@@ -133,7 +160,7 @@ class Elf:
             for relocation in section.iter_relocations()
             if relocation["r_info_type"] in _CALLS
         )
-        return {symbol.name for symbol in called if symbol["st_shndx"] == "SHN_UNDEF"}
+        return {symbol.name for symbol in called if symbol.section == _UNDEFINED}
 
     def source_line(self, address: int) -> str:
         """The line of source behind an address, then the lines that it was inlined into."""

@@ -120,7 +120,8 @@ class Build:
                 chosen[name] = sets
             elif name in (entry.variant.times or entry.variant.kernels):
                 in_full = self.every_set or (self.in_focus and not entry.variant.brief)
-                chosen[name] = sets if in_full else sets[:1]
+                listed = [s for s in sets if s in (entry.variant.sets or sets)]
+                chosen[name] = listed if in_full else listed[:1]
         return {name: sets for name, sets in chosen.items() if sets}
 
     def thin_sets(self, operation: str, whole: bool) -> list[str]:

@@ -121,6 +121,7 @@ def check(build: Build) -> Job:
         own=operations if entry.name == "baseline" else list(entry.variant.kernels),
         exhibit=entry.variant.role == "exhibit",
         variable_time=any(e.variant.variable_time for e in entry.suppliers().values()),
+        few_sizes=bool(entry.variant.sets) and build.depth == "quick",
         needs=list(entry.needs),
         known=_known(build),
         files=_known_answers(answers).files if answers and build.depth == "full" else {},

@@ -83,6 +83,7 @@ class Variant(Model):
     variable_time: str = ""
     brief: bool = False
     times: Annotated[tuple[Name, ...], OneOrMany] = ()
+    sets: Annotated[tuple[Name, ...], OneOrMany] = ()
 
 
 class Platform(Model):

@@ -89,7 +89,8 @@ def test_the_timing_rules(tmp_path):
     folder = firmware_sample(tmp_path)
     calls = "".join(f"bl probe_{k}; " for k in range(len(RULES) + 1))
     probes = "".join(
-        f"function_begin probe_{k}\npush.w {{r4, lr}}\n.rept {REPEATS}\n{code}\n.endr\npop.w {{r4, pc}}\n"
+        f"function_begin probe_{k}\npush.w {{r4, lr}}\n"
+        f".rept {REPEATS}\n{code}\n.endr\npop.w {{r4, pc}}\n"
         for k, code in enumerate(["", *(rule[0] for rule in RULES.values())])
     )
     body = f"cmp r2, #256; bne 3f; push {{r4, lr}}; mov r3, #0; {calls}pop {{r4, lr}}; 3:"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from armlattice.checks import answers, audit, cases, outputs, portability
-from armlattice.elf import Elf
+from armlattice.elf import Elf, is_firmware
 from armlattice.errors import CheckError
 from armlattice.jobs import serve
 from armlattice.jobs.subject import Subject
@@ -21,6 +21,8 @@ class Checks:
     """Operations that the variant itself provides. They get the most cases."""
     exhibit: bool
     variable_time: bool
+    few_sizes: bool
+    """What only calls the variant's kernels is checked at its first edge size alone."""
     needs: list[str]
     known: dict[str, list[answers.Digests]]
     files: dict[str, str]
@@ -79,7 +81,14 @@ def _audit(subject: Subject, checks: Checks, operations: list[Operation], progra
 def _run(subject: Subject, checks: Checks) -> dict[str, Any]:
     definition = subject.interface
     operations = [definition.operations[name] for name in checks.operations]
-    if subject.emulator:
+    if checks.few_sizes:
+        operations = [
+            o
+            if o.name in checks.own
+            else replace(o, edge_sizes=o.edge_sizes[:1], leak_sizes=o.leak_sizes[:1])
+            for o in operations
+        ]
+    if subject.emulator and not is_firmware(Path(subject.program)):  # it has no extensions
         portability.declared_extensions(Elf(Path(subject.program)), checks.needs)
     passed = {"cases": 0, "known_answers": 0, "traces": 0, "mach_o": len(checks.mach_o)}
     with subject.start() as session:

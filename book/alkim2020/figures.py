@@ -117,7 +117,9 @@ def keys(c: Chapter) -> str:
 
 def shares(c: Chapter) -> str:
     builds = [
-        (name, v) for name in (*SMALLEST, "ml-kem-768") for v in ("baseline", "paper", "ours")
+        (name, v)
+        for name in (*SMALLEST, "ml-kem-768")
+        for v in ("plain", "baseline", "paper", "ours")
     ]
     total, hashing, permuting = (
         pd.Series([c.cost("encaps", *build, metric=metric).value / 1000 for build in builds])
@@ -196,7 +198,7 @@ def values(c: Chapter) -> dict[str, str]:
             for key in ("public", "secret")
         },
         **c.diagrams(
-            registers="One modular product of a halfword a and a twiddle w, instruction by instruction.",
+            registers="The steps of one modular product of a halfword a and a twiddle w.",
             passes="Eight registers in a pass, and the first one's partner in each layer.",
         ),
         "rings": rings(),

@@ -157,6 +157,10 @@ def values(c: Chapter) -> dict[str, str]:
         "verdicts": pages.scoreboard(c.data, c.study),
         "least_gain": f"{min(gains, key=lambda gain: gain.value):ratio}",
         "corrected": f"{c.cost('matvec', 'sable', 'ours') / peer(c, 'qemu') * TOOM_COOK}",
+        **{
+            f"window_{backend}": f"{c.cost('product', 'sable', 'paper', backend=backend) / 10}"
+            for backend in ("qemu", "gem5")
+        },
         "scalar_row": f"{c.cost('accumulate', 'espada', 'baseline-scalar')}",
     }
 

@@ -26,10 +26,10 @@ variants:
         - impl/c/rlwe/sample.c
         - impl/c/rlwe/pack.c
     targets: &m4 [cortex-m4]
-    times: [ntt, intt, multiply, permute, keygen, encaps, decaps]
+    times: [ntt, intt, multiply, permute, encaps]
   baseline:
     role: baseline
-    summary: Packed halfwords, three-instruction Montgomery and three layers to a pass. Only Kyber streams.
+    summary: Packed halfwords, three-instruction Montgomery, and three layers to a pass.
     kernels: &all
       <<: &ring
         <<: &transforms
@@ -47,7 +47,11 @@ variants:
 
   # Each technique alone, on the baseline.
   short-montgomery:
-    <<: &alone {role: paper, targets: *m4, times: [decaps]}
+    <<: &alone
+      role: paper
+      targets: *m4
+      times: [decaps]
+      sets: [kyber-r2-512, newhope-512, newhope-compact-512]
     summary: Montgomery's reduction in two instructions.
     kernels: *ring
     options: {SHORT_MONTGOMERY: 1}
@@ -134,6 +138,7 @@ variants:
     kernels: *ring
     options: {<<: *paper, UNROLL: 1}
     times: [ntt, intt]
+    sets: [kyber]
 
   plantard:
     summary: The paper's build with Plantard's multiplication and a cache of floating-point registers.
@@ -146,6 +151,7 @@ variants:
       reduce: impl/m4/rlwe/reduce.S
     options: {<<: *paper, PLANTARD: 1}
     times: [ntt, intt, decaps]
+    sets: [kyber, ml-kem-768]
   ours:
     summary: The same with Keccak that never rotates, and the key's error as the start of its sum.
     targets: *m4

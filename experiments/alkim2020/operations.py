@@ -134,7 +134,7 @@ def near_multiples(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, 
     multiples = np.arange(-(2**15 // r.q), 2**15 // r.q + 1) * r.q
     yield (
         "multiples of q, and their neighbours",
-        {"a": np.resize(multiples + [[0], [1], [-1]], r.n)},
+        {"a": np.resize(np.add.outer([0, 1, -1], multiples), r.n)},
     )
 
 
@@ -207,7 +207,7 @@ FAMILY = kem.Family(
     uses=[*(operation.name for operation in ARITHMETIC), "keygen"],
     conditions="Without drawing the random bytes.",
 )
-# Between them, these take every path through the C. The first also gets a quick run's extremes.
+# Between them, these take every path through the C.
 TRACED = ("ml-kem-512", "kyber-r2-1024-seed", "newhope-512-plain", "newhope-compact-768")
 STEPS = [
     replace(

@@ -2,7 +2,7 @@
 matrices."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -43,7 +43,7 @@ def reversal(count: int) -> Integers:
 
 @cache
 def roots(r: Ring) -> Integers:
-    exponents = 2 * (np.arange(r.n) if r.degree == 1 else reversal(128)) + 1
+    exponents: Any = 2 * (np.arange(r.n) if r.degree == 1 else reversal(128)) + 1
     if r.q == 3457:
         exponents = np.array([64, 320])
         for _ in range(6):
@@ -63,6 +63,7 @@ def _matrices(r: Ring) -> tuple[Any, Any]:
     """The map and its inverse, as floats, which multiply quickly and here exactly."""
     q, points = r.q, roots(r)
     forward, size = _powers(points, q), len(points)
+    inverse: Any
     if q == 3457:  # Lagrange: each row is Y^128 - Y^64 + 1 over Y - point, scaled to be 1 there
         rows = forward[::-1].T - np.pad(forward[63::-1].T, ((0, 0), (0, 64)))
         inverse = rows * [[pow(int(x), -1, q)] for x in (rows * forward.T).sum(axis=1)] % q
@@ -76,8 +77,8 @@ def _matrices(r: Ring) -> tuple[Any, Any]:
 
 def parts(r: Ring, a: Any) -> Integers:
     """Row j has coefficient j of every block."""
-    a = np.asarray(a, np.int64)
-    return a.reshape(-1, 2).T if r.degree == 2 else a.reshape(r.degree, -1)
+    flat: Integers = np.asarray(a, np.int64)
+    return flat.reshape(-1, 2).T if r.degree == 2 else flat.reshape(r.degree, -1)
 
 
 def _joined(r: Ring, rows: Any) -> Integers:
@@ -106,7 +107,8 @@ def from_blocks(r: Ring, a: Any) -> Integers:
 
 
 def compress(q: int, a: Any, width: int) -> Integers:
-    return (((np.asarray(a, np.int64) % q << width) + q // 2) // q) % 2**width
+    fields: Integers = ((np.asarray(a, np.int64) % q << width) + q // 2) // q % 2**width
+    return fields
 
 
 def decompress(q: int, data: bytes, width: int) -> Integers:
@@ -266,7 +268,7 @@ def encaps(p: Parameters, pk: bytes, coins: bytes) -> tuple[bytes, bytes]:
 
 def decaps(p: Parameters, sk: bytes, ct: bytes) -> bytes:
     if p.form == "coins":
-        p = Parameters(**vars(p) | {"form": "ntt"})
+        p = replace(p, form="ntt")
         sk = keygen(p, sk)[1]
     message = _decrypt(p, sk[: p.secret_bytes], ct)
     derived = _g(p, message + sk[-64:-32])

@@ -1,6 +1,7 @@
 """What the plugin's rules for the Cortex-M4 need to know of each instruction."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -33,11 +34,11 @@ def cost(rules: Rules, text: str, i: Instruction) -> tuple[int, int]:
 
 def tallies(program: Elf, profile: Iterable[list[int]]) -> dict[str, int]:
     """SHARES, and how often the labels `count.METRIC.ANYTHING` were passed."""
-    marks = program.counted
-    found = dict.fromkeys([*SHARES, *marks.values()], 0)
+    marks, counts, cycles = program.counted, Counter[str](), Counter[str]()
     for address, executed, *spent in profile:
+        cycles[program.function_at(address)] += sum(spent)
         if address in marks:
-            found[marks[address]] += executed
-        for metric, prefix in SHARES.items():
-            found[metric] += sum(spent) * program.function_at(address).startswith(prefix)
-    return {metric: value for metric, value in found.items() if value}
+            counts[marks[address]] += executed
+    for metric, prefix in SHARES.items():
+        counts[metric] = sum(spent for name, spent in cycles.items() if name.startswith(prefix))
+    return dict(+counts)

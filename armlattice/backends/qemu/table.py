@@ -101,8 +101,9 @@ def _results(core: Core, i: Instruction, timing: Timing) -> list[tuple[int, int,
 
 
 def _kind_flags(i: Instruction) -> int:
-    flags = BRANCH * i.branch | CONDITIONAL * i.conditional
-    return flags | LOAD * ("load" in i.kind) | STORE * ("store" in i.kind)
+    flags: int = BRANCH * i.branch | CONDITIONAL * i.conditional
+    flags |= LOAD * ("load" in i.kind) | STORE * ("store" in i.kind)
+    return flags
 
 
 def render(core: AnyCore | None, program: Elf, lines: list[Line]) -> str:

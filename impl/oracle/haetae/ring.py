@@ -38,7 +38,8 @@ def ntt(f: Any) -> Integers:
 
 
 def intt(values: Any) -> Integers:
-    return np.asarray(values, np.int64) @ _powers(-1) % Q * pow(N, -1, Q) % Q
+    summed: Integers = np.asarray(values, np.int64) @ _powers(-1) % Q * pow(N, -1, Q)
+    return summed % Q
 
 
 def centred(x: Any, modulus: int) -> Any:

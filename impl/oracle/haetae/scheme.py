@@ -57,7 +57,8 @@ def _public_matrix(p: Parameters, pk: bytes) -> Integers:
 def _lift(u: Integers, parities: Integers) -> Integers:
     wanted = np.zeros_like(u)
     wanted[0] = parities
-    return u % Q + Q * ((u % Q - wanted) % 2)
+    lifted: Integers = u % Q + Q * ((u % Q - wanted) % 2)
+    return lifted
 
 
 def _steps(p: Parameters) -> int:
