@@ -17,8 +17,8 @@ from armlattice.kem import octets
 from armlattice.plan import Plan, Selection
 from armlattice.schema import KnownAnswers
 from armlattice.yamlfile import Document
-from oracle import packing, rlwe
-from oracle.rlwe import RINGS, SETS
+from oracle import mlwe, packing
+from oracle.mlwe import RINGS, SETS
 from support import ROOT, armlattice, running
 
 pytestmark = pytest.mark.xdist_group("cortex-m4")
@@ -56,7 +56,7 @@ def test_the_oracle_gives_the_first_record(name):
     ],
 )
 def test_the_assembler_refuses_a_schedule_that_can_overflow(tmp_path, file, old, new):
-    copy = shutil.copytree(ROOT / "impl" / "m4" / "rlwe", tmp_path / "rlwe")
+    copy = shutil.copytree(ROOT / "impl" / "m4" / "mlwe", tmp_path / "mlwe")
     text = (copy / file).read_text()
     assert old in text
     (copy / file).write_text(text.replace(old, new))
@@ -102,7 +102,7 @@ def test_every_halfword_is_packed_and_compressed_canonically(out, variant):
                 every = np.arange(-(2**15), 2**15) if width == ring.width else np.arange(ring.q)
                 for a in np.resize(every, (-(-len(every) // ring.n), ring.n)):
                     packed = session.call("emit", {"ring": k, "width": width, "a": a})["out"]
-                    wanted = a % ring.q if width == ring.width else rlwe.compress(ring.q, a, width)
+                    wanted = a % ring.q if width == ring.width else mlwe.compress(ring.q, a, width)
                     assert (packing.unpack(packed.tobytes(), width) == wanted).all()
 
 

@@ -8,7 +8,7 @@ from armlattice.report.chapter import Chapter
 from armlattice.report.dataset import Figure
 from armlattice.report.markup import Markup, code
 from armlattice.report.pages import table
-from oracle.rlwe import RINGS
+from oracle.mlwe import RINGS
 
 KEM = ("keygen", "encaps", "decaps")
 SMALLEST = ("kyber-r2-512", "newhope-512", "newhope-compact-512")

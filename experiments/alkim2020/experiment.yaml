@@ -3,15 +3,15 @@ title: Kyber and NewHope on the Cortex-M4
 platform: {core: cortex-m4, target: cortex-m4, compiler: gcc, level: O3}
 targets: [cortex-m4, host]
 batched: true
-sources: [entries.c, impl/c/rlwe/params.c]
+sources: [entries.c, impl/c/mlwe/params.c]
 
-# impl/m4/rlwe/field.h and impl/c/rlwe/parts.h explain the options. The host builds portable C.
+# impl/m4/mlwe/field.h and impl/c/mlwe/parts.h explain the options. The host builds portable C.
 variants:
   plain:
     role: baseline
     summary: Portable C throughout.
     kernels:
-      ntt: &c impl/c/rlwe/ring.c
+      ntt: &c impl/c/mlwe/ring.c
       ntt-noise: *c
       intt: *c
       multiply: *c
@@ -19,12 +19,12 @@ variants:
       reduce: *c
       permute: [impl/c/keccak/permute.c, impl/c/keccak/sponge.c]
       keygen: &scheme
-        - impl/c/rlwe/kem.c
-        - impl/c/rlwe/kyber.c
-        - impl/c/rlwe/newhope.c
-        - impl/c/rlwe/secret.c
-        - impl/c/rlwe/sample.c
-        - impl/c/rlwe/pack.c
+        - impl/c/mlwe/kem.c
+        - impl/c/mlwe/kyber.c
+        - impl/c/mlwe/newhope.c
+        - impl/c/mlwe/secret.c
+        - impl/c/mlwe/sample.c
+        - impl/c/mlwe/pack.c
     targets: &m4 [cortex-m4]
     times: [ntt, intt, multiply, permute, encaps]
   baseline:
@@ -33,12 +33,12 @@ variants:
     kernels: &all
       <<: &ring
         <<: &transforms
-          ntt: &ntt {cortex-m4: impl/m4/rlwe/ntt.S, host: *c}
+          ntt: &ntt {cortex-m4: impl/m4/mlwe/ntt.S, host: *c}
           ntt-noise: *ntt
           intt: *ntt
-        multiply: &multiply {cortex-m4: impl/m4/rlwe/multiply.S, host: *c}
+        multiply: &multiply {cortex-m4: impl/m4/mlwe/multiply.S, host: *c}
         multiply-add: *multiply
-        reduce: {cortex-m4: impl/m4/rlwe/reduce.S, host: *c}
+        reduce: {cortex-m4: impl/m4/mlwe/reduce.S, host: *c}
       permute: &keccak
         - {cortex-m4: impl/m4/keccak/permute.S, host: impl/c/keccak/permute.c}
         - {cortex-m4: impl/m4/keccak/sponge.c, host: impl/c/keccak/sponge.c}
@@ -145,10 +145,10 @@ variants:
     base: paper
     targets: *m4
     kernels: &plantard
-      ntt: &fast [impl/m4/rlwe/ntt.S, impl/m4/rlwe/plantard.S]
+      ntt: &fast [impl/m4/mlwe/ntt.S, impl/m4/mlwe/plantard.S]
       ntt-noise: *fast
       intt: *fast
-      reduce: impl/m4/rlwe/reduce.S
+      reduce: impl/m4/mlwe/reduce.S
     options: {<<: *paper, PLANTARD: 1}
     times: [ntt, intt, decaps]
     sets: [kyber, ml-kem-768]

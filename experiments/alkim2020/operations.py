@@ -9,8 +9,8 @@ import numpy as np
 
 from armlattice import kem
 from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
-from oracle import keccak, packing, rlwe
-from oracle.rlwe import RINGS, SETS, R, Ring
+from oracle import keccak, mlwe, packing
+from oracle.mlwe import RINGS, SETS, R, Ring
 
 KYBER = RINGS[0]
 EVERY_RING = [{"ring": k, "first": 0, "count": r.n // r.degree} for k, r in enumerate(RINGS)]
@@ -102,7 +102,7 @@ def transform(name: str, given: Any, gives: Any, oracle: Any) -> Operation:
     a = poly("a", "inout", given, gives)
     return kernel(
         name,
-        "rlwe_" + name.replace("-", "_"),
+        "mlwe_" + name.replace("-", "_"),
         *(a, Scalar("ring")),
         oracle=lambda v: {"a": oracle(ring_of(v), v["a"])},
         examples=sign_patterns(a),
@@ -113,14 +113,14 @@ def blocks(name: str, out: Array, adds: bool) -> Operation:
     def oracle(v: Values) -> Values:
         r, start = ring_of(v), v["first"] * ring_of(v).degree
         margins = (start, r.n - start - len(v["a"]))
-        a, touched = (rlwe.from_blocks(r, np.pad(x, margins)) for x in (v["a"], 1 + 0 * v["a"]))
-        made = rlwe.multiply(r, a, v["b"]) * pow(R, -1, r.q)
+        a, touched = (mlwe.from_blocks(r, np.pad(x, margins)) for x in (v["a"], 1 + 0 * v["a"]))
+        made = mlwe.multiply(r, a, v["b"]) * pow(R, -1, r.q)
         return {"out": np.where(touched, made + v["out"] * adds, v["out"])}
 
     parts = [{"ring": k, "first": 36, "count": 12} for k in range(len(RINGS))]
     return kernel(
         name,
-        "rlwe_" + name.replace("-", "_"),
+        "mlwe_" + name.replace("-", "_"),
         out,
         replace(poly("a", "in", unpacked), shape=lambda s: s["count"] * ring_of(s).degree),
         *(poly("b", "in", operand), Scalar("ring"), Scalar("first"), Scalar("count")),
@@ -140,25 +140,25 @@ def near_multiples(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, 
 
 def emit_oracle(v: Values) -> Values:
     r, width = ring_of(v), v["width"]
-    fields = rlwe.compress(r.q, v["a"], width) if width < r.width else v["a"].astype(int) % r.q
+    fields = mlwe.compress(r.q, v["a"], width) if width < r.width else v["a"].astype(int) % r.q
     return {"out": kem.octets(packing.pack(fields, width))}
 
 
 def whole_product(v: Values) -> Values:
     full = np.append(np.convolve(v["a"].astype(np.int64), v["b"].astype(np.int64)), 0)
-    return {"a": rlwe.ntt(KYBER, v["a"]), "b": full[:256] - full[256:]}
+    return {"a": mlwe.ntt(KYBER, v["a"]), "b": full[:256] - full[256:]}
 
 
 WIDTHS = [{"ring": k, "width": w} for k, ws in enumerate([(1, 5, 10, 11, 12), (3, 14)]) for w in ws]
 ARITHMETIC = [
-    transform("ntt", wide, transformed, rlwe.ntt),
-    transform("ntt-noise", lambda r: {1: 8, 2: 3}.get(r.degree, 2), transformed, rlwe.ntt),
-    transform("intt", lambda r: r.q, lambda r: wide(r) - 8, lambda r, a: rlwe.intt(r, a) * R),
+    transform("ntt", wide, transformed, mlwe.ntt),
+    transform("ntt-noise", lambda r: {1: 8, 2: 3}.get(r.degree, 2), transformed, mlwe.ntt),
+    transform("intt", lambda r: r.q, lambda r: wide(r) - 8, lambda r, a: mlwe.intt(r, a) * R),
     blocks("multiply", poly("out", "inout", lambda _: 1, product), False),
     blocks("multiply-add", poly("out", "inout", addend, lambda r: addend(r) + product(r)), True),
     kernel(
         "reduce",
-        "rlwe_reduce",
+        "mlwe_reduce",
         poly("a", "inout", result_bounds_for=lambda size: (0, ring_of(size).q - 1)),
         Scalar("ring"),
         oracle=lambda v: {"a": v["a"]},
@@ -203,7 +203,7 @@ CALLERS = [
 
 FAMILY = kem.Family(
     [kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name) for p in MEMBERS],
-    *(rlwe.keygen, rlwe.encaps, rlwe.decaps),
+    *(mlwe.keygen, mlwe.encaps, mlwe.decaps),
     uses=[*(operation.name for operation in ARITHMETIC), "keygen"],
     conditions="Without drawing the random bytes.",
 )
@@ -220,7 +220,7 @@ STEPS = [
 
 def keys(name: str, spoil: Callable[[Any], None]) -> Any:
     def examples(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Values]]:
-        made = rlwe.keygen(SETS[size["set"]], rng.bytes(64))[name == "sk"]
+        made = mlwe.keygen(SETS[size["set"]], rng.bytes(64))[name == "sk"]
         key = np.resize(kem.octets(made), size["bytes"])
         yield "an honest key", {name: key.copy()}
         spoil(key)

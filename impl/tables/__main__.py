@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tables import haetae, rlwe, scabbard
+from tables import haetae, mlwe, scabbard
 
 FILES = {
     "neon/scabbard/ntt_tables.h": scabbard.source,
@@ -8,7 +8,7 @@ FILES = {
     "c/haetae/fft_tables.h": haetae.scalar_fft,
     "neon/haetae/ntt_tables.h": haetae.vector_ntt,
     "neon/haetae/fft_tables.h": haetae.vector_fft,
-    "c/rlwe/tables.h": rlwe.source,
+    "c/mlwe/tables.h": mlwe.source,
 }
 
 if __name__ == "__main__":

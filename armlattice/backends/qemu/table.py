@@ -101,9 +101,8 @@ def _results(core: Core, i: Instruction, timing: Timing) -> list[tuple[int, int,
 
 
 def _kind_flags(i: Instruction) -> int:
-    flags: int = BRANCH * i.branch | CONDITIONAL * i.conditional
-    flags |= LOAD * ("load" in i.kind) | STORE * ("store" in i.kind)
-    return flags
+    flags = BRANCH * i.branch | CONDITIONAL * i.conditional
+    return int(flags | LOAD * ("load" in i.kind) | STORE * ("store" in i.kind))
 
 
 def render(core: AnyCore | None, program: Elf, lines: list[Line]) -> str:

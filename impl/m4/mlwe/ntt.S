@@ -1,4 +1,4 @@
-// void rlwe_ntt(int16_t *a, unsigned ring), rlwe_ntt_noise and rlwe_intt. See rlwe/kernels.h.
+// void mlwe_ntt(int16_t *a, unsigned ring), mlwe_ntt_noise and mlwe_intt. See mlwe/kernels.h.
 // With PLANTARD, Kyber's ring is in plantard.S. NewHope's keep Montgomery's method: their two lanes
 // need different twiddles, and Plantard's take a whole register each.
 #include "layers.h"
@@ -81,17 +81,17 @@ function_begin \name
 function_end \name
 .endm
 
-entries rlwe_ntt, forward
-entries rlwe_ntt_noise, noise
-entries rlwe_intt, inverse
+entries mlwe_ntt, forward
+entries mlwe_ntt_noise, noise
+entries mlwe_intt, inverse
 
-function_begin rlwe_transforms
+function_begin mlwe_transforms
 // [rings
     field 3329, 17, 256, PLANTARD
 #if PLANTARD
     .irp kind, forward, noise, inverse
 .Lkyber_\kind:
-        b.w rlwe_kyber_\kind
+        b.w mlwe_kyber_\kind
     .endr
 #else
     ring .Lkyber, 1, 8, 0, 1, 0, 3, 3, 1
@@ -114,4 +114,4 @@ function_begin rlwe_transforms
     ring .Lnewhope1024, 0, 10, 0, 1, 8, 3, 3, 3, 1
 #endif
 // rings]
-function_end rlwe_transforms
+function_end mlwe_transforms

@@ -1,4 +1,4 @@
-// void rlwe_reduce(int16_t *a, unsigned ring). Any values, to [0, q).
+// void mlwe_reduce(int16_t *a, unsigned ring). Any values, to [0, q).
 #include "field.h"
 
 // Barrett's result may be q itself, and Plantard's may be negative. `sel` mends either in a lane.
@@ -33,7 +33,7 @@
     pop.w   {r4-r11, pc}
 .endm
 
-function_begin rlwe_reduce
+function_begin mlwe_reduce
     dispatch r1, .Lring0, .Lring1, .Lring2, .Lring3, .Lring4, .Lring5
     field 3329, 17, 256, PLANTARD
     reduce .Lring0, 128
@@ -44,4 +44,4 @@ function_begin rlwe_reduce
     field 12289, 7, 2048, PLANTARD
     reduce .Lring1, 256
     reduce .Lring2, 512
-function_end rlwe_reduce
+function_end mlwe_reduce

@@ -135,9 +135,9 @@ constants .Lforward
     str.w   data\i, [poly, #\at]
 .endm
 
-    .globl  rlwe_kyber_noise
-    .thumb_set rlwe_kyber_noise, rlwe_kyber_forward
-begin rlwe_kyber_forward, .Lforward
+    .globl  mlwe_kyber_noise
+    .thumb_set mlwe_kyber_noise, mlwe_kyber_forward
+begin mlwe_kyber_forward, .Lforward
     .set .Lbound, .Lq
     set_end 32
 1:  far_layers 32
@@ -172,7 +172,7 @@ begin rlwe_kyber_forward, .Lforward
     .if 10 * .Lbound7 > 46 * .Lq
         .error "the results can pass their range"
     .endif
-finish rlwe_kyber_forward
+finish mlwe_kyber_forward
 
 // The inverse is a cyclic transform from near partners to far ones, and then a twist of every word.
 // Many of the first layers' twiddles are 1, and need no multiplication.
@@ -240,7 +240,7 @@ constants .Linverse_words
     fetch_and_store \i, 64 * \i
 .endm
 
-begin rlwe_kyber_inverse, .Linverse_words, s15
+begin mlwe_kyber_inverse, .Linverse_words, s15
     .set .Lbound, .Lq
     set_end 512
 1:  near_layers 32
@@ -270,4 +270,4 @@ begin rlwe_kyber_inverse, .Linverse_words, s15
     times   data0, data0, twiddle
     str     data0, [poly], #4
     until_end 2b
-finish rlwe_kyber_inverse
+finish mlwe_kyber_inverse

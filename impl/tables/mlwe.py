@@ -26,4 +26,4 @@ def source() -> str:
         _table(f"powers_{n}", 12289, (pow(root, k, 12289) for k in range(n)))
         for n, root in ((512, 10968), (1024, 7))
     )
-    return ctext.file("rlwe", "<stdint.h>", [_tree(3329, 17, 256), _tree(3457, 55, 384), *powers])
+    return ctext.file("mlwe", "<stdint.h>", [_tree(3329, 17, 256), _tree(3457, 55, 384), *powers])

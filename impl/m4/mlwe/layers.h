@@ -3,8 +3,8 @@
  * Layer k joins coefficients 2^k apart, so layer 0 joins the halves of one register. A `tree`
  * transform runs from far partners to near ones, and a block of coefficients shares a twiddle.
  * NewHope's runs from near to far, and the twiddle depends on the place within the block. */
-#ifndef M4_RLWE_LAYERS_H
-#define M4_RLWE_LAYERS_H
+#ifndef M4_MLWE_LAYERS_H
+#define M4_MLWE_LAYERS_H
 
 #include "field.h"
 

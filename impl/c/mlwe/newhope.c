@@ -2,25 +2,25 @@
  * public polynomial, and its two errors have each other's nonces. */
 #include <string.h>
 
-#include "rlwe/parts.h"
+#include "mlwe/parts.h"
 
 /* out = b times the public polynomial, over R if it is to go through an inverse transform. */
-static RLWE_APART void public_times(int16_t *out, const uint8_t seed[32], const int16_t *b,
-                                    int over_r, int add, const rlwe_params *p)
+static MLWE_APART void public_times(int16_t *out, const uint8_t seed[32], const int16_t *b,
+                                    int over_r, int add, const mlwe_params *p)
 {
-    const rlwe_ring *ring = &rlwe_rings[p->ring];
+    const mlwe_ring *ring = &mlwe_rings[p->ring];
     const size_t d = ring->degree, least = d == 6 ? 32 : d == 8 ? 8 : d == 4 ? 16 : 64;
-    const size_t blocks = rlwe_streams(p) ? least : ring->blocks;
+    const size_t blocks = mlwe_streams(p) ? least : ring->blocks;
     const int powers = (d == 1) + !over_r; /* of R, in the factor */
     const int32_t factor = powers == 2 ? ring->r_squared : powers ? ring->r : 1;
-    RLWE_ALIGNED int16_t a[blocks * d];
+    MLWE_ALIGNED int16_t a[blocks * d];
     keccak_sponge sponge;
     for (size_t first = 0, stream = 0; first < ring->blocks; first += blocks) {
         for (size_t i = 0; i < blocks * d; i += 64) {
-            rlwe_stream(&sponge, SHAKE128_RATE, seed, stream++, 1);
-            rlwe_accept(a + i, 64, &sponge, ring, factor);
+            mlwe_stream(&sponge, SHAKE128_RATE, seed, stream++, 1);
+            mlwe_accept(a + i, 64, &sponge, ring, factor);
         }
-        (add ? rlwe_multiply_add : rlwe_multiply)(out, a, b, p->ring, first, blocks);
+        (add ? mlwe_multiply_add : mlwe_multiply)(out, a, b, p->ring, first, blocks);
     }
 }
 
@@ -44,86 +44,86 @@ static void reverse(int16_t *a, size_t n)
 }
 
 /* b = the inverse transform of b times a packed polynomial. */
-static RLWE_APART void packed_times(int16_t *b, const uint8_t *packed, unsigned index)
+static MLWE_APART void packed_times(int16_t *b, const uint8_t *packed, unsigned index)
 {
-    const rlwe_ring *ring = &rlwe_rings[index];
+    const mlwe_ring *ring = &mlwe_rings[index];
     const size_t d = ring->degree, blocks = d == 1 ? 128 : 16;
-    RLWE_ALIGNED int16_t a[128], part[16];
+    MLWE_ALIGNED int16_t a[128], part[16];
     for (size_t first = 0; first < ring->blocks; first += blocks) {
         if (d == 1)
-            rlwe_unpack(a, packed + first / 4 * 7, 128, 14);
+            mlwe_unpack(a, packed + first / 4 * 7, 128, 14);
         for (size_t j = 0; d > 1 && j < d; j++) {
-            rlwe_unpack(part, packed + 192 * j + first / 2 * 3, 16, 12);
+            mlwe_unpack(part, packed + 192 * j + first / 2 * 3, 16, 12);
 #pragma GCC unroll 16
             for (size_t i = 0; i < 16; i++)
                 a[d * i + j] = part[i];
         }
-        rlwe_multiply(b, a, b, index, first, blocks);
+        mlwe_multiply(b, a, b, index, first, blocks);
     }
-    rlwe_reduce(b, index);
-    rlwe_intt(b, index);
+    mlwe_reduce(b, index);
+    mlwe_intt(b, index);
     if (d == 1)
         reverse(b, ring->n);
 }
 
-RLWE_APART void newhope_keygen(uint8_t *pk, uint8_t *stored, const uint8_t seeds[64],
-                               const rlwe_params *p)
+MLWE_APART void newhope_keygen(uint8_t *pk, uint8_t *stored, const uint8_t seeds[64],
+                               const mlwe_params *p)
 {
-    const size_t n = rlwe_rings[p->ring].n;
-    RLWE_ALIGNED int16_t s[ERROR == ERROR_LATE ? n : 2 * n];
+    const size_t n = mlwe_rings[p->ring].n;
+    MLWE_ALIGNED int16_t s[ERROR == ERROR_LATE ? n : 2 * n];
     int16_t *b = ERROR == ERROR_LATE ? s : s + n;
-    rlwe_sink sink = {.out = pk};
-    rlwe_make_secret(s, stored, seeds + 32, 0, p);
+    mlwe_sink sink = {.out = pk};
+    mlwe_make_secret(s, stored, seeds + 32, 0, p);
     if (ERROR == ERROR_LATE) {
         public_times(b, seeds, s, 1, 0, p);
-        rlwe_reduce(b, p->ring);
-        rlwe_intt(b, p->ring);
-        rlwe_noise(b, seeds + 32, 1, p->eta, p->ring, 1);
-        rlwe_ntt(b, p->ring);
+        mlwe_reduce(b, p->ring);
+        mlwe_intt(b, p->ring);
+        mlwe_noise(b, seeds + 32, 1, p->eta, p->ring, 1);
+        mlwe_ntt(b, p->ring);
     } else {
-        rlwe_noise(b, seeds + 32, 1, p->eta, p->ring, 0);
-        rlwe_ntt_noise(b, p->ring);
+        mlwe_noise(b, seeds + 32, 1, p->eta, p->ring, 0);
+        mlwe_ntt_noise(b, p->ring);
         public_times(b, seeds, s, 0, 1, p);
     }
-    rlwe_emit(&sink, b, p->ring, p->u_width);
-    rlwe_put(&sink, seeds, 32);
+    mlwe_emit(&sink, b, p->ring, p->u_width);
+    mlwe_put(&sink, seeds, 32);
 }
 
-RLWE_APART void newhope_encrypt(rlwe_sink *sink, const uint8_t *pk, const uint8_t seed[32],
+MLWE_APART void newhope_encrypt(mlwe_sink *sink, const uint8_t *pk, const uint8_t seed[32],
                                 const uint8_t message[32], const uint8_t coin[32],
-                                const rlwe_params *p)
+                                const mlwe_params *p)
 {
-    const rlwe_ring *ring = &rlwe_rings[p->ring];
+    const mlwe_ring *ring = &mlwe_rings[p->ring];
     const unsigned compact = ring->degree > 1;
-    RLWE_ALIGNED int16_t t[2 * ring->n];
+    MLWE_ALIGNED int16_t t[2 * ring->n];
     int16_t *u = t + ring->n;
-    rlwe_noise(t, coin, 0, p->eta, p->ring, 0);
-    rlwe_ntt_noise(t, p->ring);
-    rlwe_noise(u, coin, 1 + compact, p->eta, p->ring, 0);
-    rlwe_ntt_noise(u, p->ring);
+    mlwe_noise(t, coin, 0, p->eta, p->ring, 0);
+    mlwe_ntt_noise(t, p->ring);
+    mlwe_noise(u, coin, 1 + compact, p->eta, p->ring, 0);
+    mlwe_ntt_noise(u, p->ring);
     public_times(u, seed, t, 0, 1, p);
-    rlwe_emit(sink, u, p->ring, p->u_width);
+    mlwe_emit(sink, u, p->ring, p->u_width);
 
     packed_times(t, pk, p->ring);
-    rlwe_noise(t, coin, 2 - compact, p->eta, p->ring, 1);
-    rlwe_add_message(t, ring->n, message, ring->q / 2);
-    rlwe_emit(sink, t, p->ring, p->v_width);
+    mlwe_noise(t, coin, 2 - compact, p->eta, p->ring, 1);
+    mlwe_add_message(t, ring->n, message, ring->q / 2);
+    mlwe_emit(sink, t, p->ring, p->v_width);
 }
 
-RLWE_APART void newhope_decrypt(uint8_t message[32], const uint8_t *ct, const uint8_t *stored,
-                                const rlwe_params *p)
+MLWE_APART void newhope_decrypt(uint8_t message[32], const uint8_t *ct, const uint8_t *stored,
+                                const mlwe_params *p)
 {
-    const size_t n = rlwe_rings[p->ring].n;
-    const int32_t q = rlwe_rings[p->ring].q, limit = (int32_t)n / 256 * q / 4;
-    RLWE_ALIGNED int16_t x[n], v[128];
-    rlwe_load_secret(x, stored, 0, p);
+    const size_t n = mlwe_rings[p->ring].n;
+    const int32_t q = mlwe_rings[p->ring].q, limit = (int32_t)n / 256 * q / 4;
+    MLWE_ALIGNED int16_t x[n], v[128];
+    mlwe_load_secret(x, stored, 0, p);
     packed_times(x, ct, p->ring);
     for (size_t i = 0; i < n; i += 128) {
-        rlwe_decompress(v, ct + (n * p->u_width + i * p->v_width) / 8, 128, p->v_width, q);
+        mlwe_decompress(v, ct + (n * p->u_width + i * p->v_width) / 8, 128, p->v_width, q);
         for (size_t j = 0; j < 128; j++)
             x[i + j] = (int16_t)(x[i + j] - v[j]);
     }
-    rlwe_reduce(x, p->ring);
+    mlwe_reduce(x, p->ring);
     for (size_t i = 0; i < 256; i++) {
         int32_t total = -limit;
         for (size_t j = i; j < n; j += 256) {
@@ -132,5 +132,5 @@ RLWE_APART void newhope_decrypt(uint8_t message[32], const uint8_t *ct, const ui
         }
         x[i] = (int16_t)((uint32_t)total >> 31);
     }
-    rlwe_pack(message, x, 256, 1);
+    mlwe_pack(message, x, 256, 1);
 }

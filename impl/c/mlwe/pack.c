@@ -2,11 +2,11 @@
 
 #include "common/bits.h"
 #include "common/secret.h"
-#include "rlwe/parts.h"
+#include "mlwe/parts.h"
 
 #define EACH_WIDTH(X) X(1) X(3) X(4) X(5) X(10) X(11) X(12) X(14)
 
-RLWE_APART void rlwe_pack(uint8_t *out, const int16_t *in, size_t count, unsigned width)
+MLWE_APART void mlwe_pack(uint8_t *out, const int16_t *in, size_t count, unsigned width)
 {
 #define X(w)                                                                                       \
     case w:                                                                                        \
@@ -18,7 +18,7 @@ RLWE_APART void rlwe_pack(uint8_t *out, const int16_t *in, size_t count, unsigne
 #undef X
 }
 
-RLWE_APART void rlwe_unpack(int16_t *out, const uint8_t *in, size_t count, unsigned width)
+MLWE_APART void mlwe_unpack(int16_t *out, const uint8_t *in, size_t count, unsigned width)
 {
 #define X(w)                                                                                       \
     case w:                                                                                        \
@@ -30,7 +30,7 @@ RLWE_APART void rlwe_unpack(int16_t *out, const uint8_t *in, size_t count, unsig
 #undef X
 }
 
-void rlwe_put(rlwe_sink *sink, const uint8_t *bytes, size_t count)
+void mlwe_put(mlwe_sink *sink, const uint8_t *bytes, size_t count)
 {
     if (sink->out) {
         memcpy(sink->out, bytes, count);
@@ -46,10 +46,10 @@ void rlwe_put(rlwe_sink *sink, const uint8_t *bytes, size_t count)
     sink->difference = difference, sink->expected += count;
 }
 
-RLWE_APART void rlwe_emit(rlwe_sink *sink, int16_t *a, unsigned ring, unsigned width)
+MLWE_APART void mlwe_emit(mlwe_sink *sink, int16_t *a, unsigned ring, unsigned width)
 {
-    const rlwe_ring r = rlwe_rings[ring];
-    rlwe_reduce(a, ring);
+    const mlwe_ring r = mlwe_rings[ring];
+    mlwe_reduce(a, ring);
     // [compress
     if (width < r.width)
         for (size_t i = 0; i < r.n;
@@ -57,25 +57,25 @@ RLWE_APART void rlwe_emit(rlwe_sink *sink, int16_t *a, unsigned ring, unsigned w
             a[i] = (int16_t)((uint64_t)(((uint32_t)a[i] << width) + r.q / 2) * r.reciprocal >> 40);
     // compress]
     if (sink->out) {
-        rlwe_pack(sink->out, a, r.n, width);
+        mlwe_pack(sink->out, a, r.n, width);
         sink->out += r.n / 8 * width;
         return;
     }
     for (size_t i = 0; i < r.n; i += 128) {
-        RLWE_ALIGNED uint8_t bytes[16 * 14];
-        rlwe_pack(bytes, a + i, 128, width);
-        rlwe_put(sink, bytes, 16 * width);
+        MLWE_ALIGNED uint8_t bytes[16 * 14];
+        mlwe_pack(bytes, a + i, 128, width);
+        mlwe_put(sink, bytes, 16 * width);
     }
 }
 
-void rlwe_decompress(int16_t *out, const uint8_t *in, size_t count, unsigned width, int32_t q)
+void mlwe_decompress(int16_t *out, const uint8_t *in, size_t count, unsigned width, int32_t q)
 {
-    rlwe_unpack(out, in, count, width);
+    mlwe_unpack(out, in, count, width);
     for (size_t i = 0; i < count; i++)
         out[i] = (int16_t)((out[i] * q + (1 << (width - 1))) >> width);
 }
 
-void rlwe_add_message(int16_t *a, size_t n, const uint8_t message[32], int32_t one)
+void mlwe_add_message(int16_t *a, size_t n, const uint8_t message[32], int32_t one)
 {
     for (size_t i = 0; i < n; i += 8) {
         uint32_t byte = message[i / 8 % 32];

@@ -1,5 +1,5 @@
-// void rlwe_multiply(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring, size_t first,
-//                    size_t count), and rlwe_multiply_add. See rlwe/kernels.h.
+// void mlwe_multiply(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring, size_t first,
+//                    size_t count), and mlwe_multiply_add. See mlwe/kernels.h.
 #include "field.h"
 
 out     .req r0
@@ -232,8 +232,8 @@ function_begin \name
 function_end \name
 .endm
 
-products rlwe_multiply, 0
-products rlwe_multiply_add, 1
+products mlwe_multiply, 0
+products mlwe_multiply_add, 1
 roots .Lroots3457
 field 3329, 17, 256
 roots .Lroots3329

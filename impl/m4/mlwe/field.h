@@ -3,8 +3,8 @@
  *
  * Options: SHORT_MONTGOMERY, MONTGOMERY_RANGE, LAZY_PRODUCT, SMALL_NOISE, UNROLL and PLANTARD, each
  * 0 or 1; and MERGED, the most layers in a pass: 1, 3 or 4. */
-#ifndef M4_RLWE_FIELD_H
-#define M4_RLWE_FIELD_H
+#ifndef M4_MLWE_FIELD_H
+#define M4_MLWE_FIELD_H
 
 #include "asm.h"
 

@@ -1,6 +1,6 @@
 /* The ring arithmetic in portable C, one coefficient at a time. */
-#include "rlwe/kernels.h"
-#include "rlwe/tables.h"
+#include "mlwe/kernels.h"
+#include "mlwe/tables.h"
 
 typedef struct {
     uint32_t minus_inverse;
@@ -9,12 +9,12 @@ typedef struct {
 
 static field field_of(unsigned ring)
 {
-    return (field){rlwe_rings[ring].minus_inverse, rlwe_rings[ring].q, rlwe_rings[ring].r};
+    return (field){mlwe_rings[ring].minus_inverse, mlwe_rings[ring].q, mlwe_rings[ring].r};
 }
 
 static inline int16_t times(int32_t a, int32_t b, field f)
 {
-    return (int16_t)rlwe_montgomery(a * b, f.minus_inverse, f.q);
+    return (int16_t)mlwe_montgomery(a * b, f.minus_inverse, f.q);
 }
 
 static const int16_t *table_of(unsigned ring)
@@ -56,12 +56,12 @@ static void join(int16_t *a, size_t n, const int16_t *inverses, field f)
     }
 }
 
-void rlwe_ntt(int16_t *a, unsigned ring)
+void mlwe_ntt(int16_t *a, unsigned ring)
 {
-    const size_t n = rlwe_rings[ring].n, length = ring == KYBER ? 256 : 128;
+    const size_t n = mlwe_rings[ring].n, length = ring == KYBER ? 256 : 128;
     const int16_t *table = table_of(ring);
     const field f = field_of(ring);
-    if (rlwe_rings[ring].degree > 1)
+    if (mlwe_rings[ring].degree > 1)
         for (size_t i = 0; i < n; i += length)
             split(a + i, length, table, f);
     for (size_t half = 1, step = n / 2; f.q == 12289 && step; half *= 2, step /= 2) {
@@ -73,26 +73,26 @@ void rlwe_ntt(int16_t *a, unsigned ring)
             }
         }
     }
-    rlwe_reduce(a, ring);
+    mlwe_reduce(a, ring);
 }
 
-void rlwe_ntt_noise(int16_t *a, unsigned ring)
+void mlwe_ntt_noise(int16_t *a, unsigned ring)
 {
-    rlwe_ntt(a, ring);
+    mlwe_ntt(a, ring);
 }
 
-void rlwe_intt(int16_t *a, unsigned ring)
+void mlwe_intt(int16_t *a, unsigned ring)
 {
-    const size_t n = rlwe_rings[ring].n, length = ring == KYBER ? 256 : 128;
+    const size_t n = mlwe_rings[ring].n, length = ring == KYBER ? 256 : 128;
     const int16_t *table = table_of(ring);
     const field f = field_of(ring);
-    if (rlwe_rings[ring].degree > 1) {
+    if (mlwe_rings[ring].degree > 1) {
         for (size_t i = 0; i < n; i += length)
             join(a + i, length, table + 128, f);
         return;
     }
     /* The inverse of a power is minus the power that completes it to n. */
-    const int32_t scale = times(rlwe_rings[ring].r_squared, ring == NEWHOPE_512 ? 128 : 64, f);
+    const int32_t scale = times(mlwe_rings[ring].r_squared, ring == NEWHOPE_512 ? 128 : 64, f);
     for (size_t half = n / 2, step = 1; half; half /= 2, step *= 2) {
         for (size_t j = 0; j < half; j++) {
             for (size_t i = j; i < n; i += 2 * half) {
@@ -106,10 +106,10 @@ void rlwe_intt(int16_t *a, unsigned ring)
         a[i] = times(a[i], scale, f);
 }
 
-void rlwe_reduce(int16_t *a, unsigned ring)
+void mlwe_reduce(int16_t *a, unsigned ring)
 {
     const field f = field_of(ring);
-    for (size_t i = 0, n = rlwe_rings[ring].n; i < n; i++) {
+    for (size_t i = 0, n = mlwe_rings[ring].n; i < n; i++) {
         int32_t x = times(a[i], f.r, f);
         a[i] = (int16_t)(x + (x >> 31 & f.q));
     }
@@ -118,7 +118,7 @@ void rlwe_reduce(int16_t *a, unsigned ring)
 static void blocks(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring, size_t first,
                    size_t count, int add)
 {
-    const size_t d = rlwe_rings[ring].degree, step = ring == KYBER ? 1 : 128;
+    const size_t d = mlwe_rings[ring].degree, step = ring == KYBER ? 1 : 128;
     const int16_t *table = table_of(ring);
     const field f = field_of(ring);
     for (size_t i = first; i < first + count; i++, a += d) {
@@ -136,13 +136,13 @@ static void blocks(int16_t *out, const int16_t *a, const int16_t *b, unsigned ri
     }
 }
 
-void rlwe_multiply(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring, size_t first,
+void mlwe_multiply(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring, size_t first,
                    size_t count)
 {
     blocks(out, a, b, ring, first, count, 0);
 }
 
-void rlwe_multiply_add(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring,
+void mlwe_multiply_add(int16_t *out, const int16_t *a, const int16_t *b, unsigned ring,
                        size_t first, size_t count)
 {
     blocks(out, a, b, ring, first, count, 1);

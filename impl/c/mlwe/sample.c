@@ -1,7 +1,7 @@
 #include "common/bytes.h"
-#include "rlwe/parts.h"
+#include "mlwe/parts.h"
 
-void rlwe_stream(keccak_sponge *sponge, size_t rate, const uint8_t seed[32], unsigned suffix,
+void mlwe_stream(keccak_sponge *sponge, size_t rate, const uint8_t seed[32], unsigned suffix,
                  size_t bytes)
 {
     keccak_start(sponge, rate);
@@ -11,7 +11,7 @@ void rlwe_stream(keccak_sponge *sponge, size_t rate, const uint8_t seed[32], uns
 }
 
 /* It squeezes into the places that are still empty, so it needs no buffer and wastes no word. */
-void rlwe_accept(int16_t *out, size_t count, keccak_sponge *sponge, const rlwe_ring *ring,
+void mlwe_accept(int16_t *out, size_t count, keccak_sponge *sponge, const mlwe_ring *ring,
                  int32_t factor)
 {
     const uint32_t bound = ring->bound, minus_inverse = ring->minus_inverse;
@@ -20,7 +20,7 @@ void rlwe_accept(int16_t *out, size_t count, keccak_sponge *sponge, const rlwe_r
         keccak_squeeze(sponge, (uint8_t *)out, 2 * (size_t)(end - out));
         for (const uint16_t *word = (uint16_t *)out; word < (uint16_t *)end; word++)
             if (*word < bound)
-                *out++ = (int16_t)rlwe_montgomery(*word * factor, minus_inverse, q);
+                *out++ = (int16_t)mlwe_montgomery(*word * factor, minus_inverse, q);
     }
 }
 
@@ -49,15 +49,15 @@ static inline __attribute__((always_inline)) void binomial(int16_t *restrict out
     }
 }
 
-RLWE_APART void rlwe_noise(int16_t *out, const uint8_t seed[32], unsigned nonce, unsigned eta,
+MLWE_APART void mlwe_noise(int16_t *out, const uint8_t seed[32], unsigned nonce, unsigned eta,
                            unsigned ring, int add)
 {
-    RLWE_ALIGNED uint8_t bytes[128];
+    MLWE_ALIGNED uint8_t bytes[128];
     keccak_sponge sponge;
     const size_t count = eta == 2 ? 256 : eta == 3 ? 128 : 64;
-    for (size_t i = 0, block = 0; i < rlwe_rings[ring].n; i += count, block++) {
+    for (size_t i = 0, block = 0; i < mlwe_rings[ring].n; i += count, block++) {
         if (ring != KYBER || !i)
-            rlwe_stream(&sponge, SHAKE256_RATE, seed, nonce | block << 8, ring == KYBER ? 1 : 2);
+            mlwe_stream(&sponge, SHAKE256_RATE, seed, nonce | block << 8, ring == KYBER ? 1 : 2);
         keccak_squeeze(&sponge, bytes, count * eta / 4);
         if (eta == 3) /* the last word reaches one byte past the stream */
             bytes[96] = 0, binomial(out + i, bytes, 128, 3, add);
