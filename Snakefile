@@ -14,6 +14,9 @@ if (Path(workflow.basedir) / "armlattice").is_dir():
         filter(None, [str(workflow.basedir), os.environ.get("PYTHONPATH")])
     )
 
+# Each job is small, and would spend longer on starting a pool of threads than on using it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 from armlattice import recipes
 from armlattice.errors import ArmlatticeError
 from armlattice.plan import Plan, Selection
@@ -27,6 +30,9 @@ except ArmlatticeError as error:
 
 
 workdir: config.get("out", "results")
+
+
+container: PLAN.selection.container or None
 
 
 rule all:

@@ -1,1 +1,3 @@
 """Rebuilds, verifies and measures published lattice cryptography on Arm."""
+
+VERSION = "0.1.0"

@@ -246,6 +246,11 @@ class Catalog:
             files=[path],
         )
         _load_variants(study, roots)
+        if library := experiment.library:
+            operations = study.definition.operations
+            document.choose(["library", "rank_by"], "operation", library.rank_by, operations)
+            for k, header in enumerate(library.headers):
+                _find(document, ["library", "headers", k], header, [ROOT / "impl" / "c"])
         _load_paper(study, path.parents[2] / "papers" / path.parent.name)
 
     def study(self, name: str) -> Study:

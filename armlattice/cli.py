@@ -47,6 +47,10 @@ def run(
     gem5_image: Annotated[
         str, Option(help="For gem5: an Apptainer image that has it, as a path or docker://NAME.")
     ] = "",
+    container: Annotated[
+        str, Option(help="Build, verify and measure in this Apptainer image.")
+    ] = "",
+    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
     core: Annotated[Many, Option(help="Default: the paper's.")] = None,
     target: Annotated[Many, Option(help="armv7, aarch64, cortex-m4 or host. Default: all.")] = None,
     compiler: Annotated[Many, Option(help="gcc or clang. Default: the paper's.")] = None,
@@ -63,9 +67,9 @@ def run(
     axes = {"paper": paper, "variant": variant, "core": core, "target": target}
     axes |= {"compiler": compiler, "level": level}
     options = {"full": full, "backend": backend, "whole": whole, "book": book, "folder": folder}
-    if gem5_image and "://" not in gem5_image:
-        gem5_image = str(Path(gem5_image).resolve())
-    options |= {"host": host, "prefix": prefix, "gem5_image": gem5_image}
+    for name, image in (("gem5_image", gem5_image), ("container", container)):
+        options[name] = str(Path(image).resolve()) if image and "://" not in image else image
+    options |= {"host": host, "prefix": prefix, "slurm": slurm}
     selection = Selection.model_validate({k: v or () for k, v in axes.items()} | options)
     command(selection, out, snakemake or [])
 
@@ -159,6 +163,33 @@ def compare(
     from armlattice.commands.compare import compare as command
 
     command(a, b, metric, threshold)
+
+
+@app.command()
+def book(out: Out = RESULTS, folder: Folder = HERE) -> None:
+    """Write the book from the recorded runs alone."""
+    from armlattice.commands.book import book as command
+    from armlattice.plan import Selection
+
+    command(Selection(folder=folder), out)
+
+
+@app.command()
+def export(
+    target: Annotated[str, Argument(help="armv7, aarch64, cortex-m4 or host.")],
+    destination: Annotated[Path, Argument(help="A new folder.", resolve_path=True)],
+    paper: Annotated[Many, Option(help="Only this paper's schemes.")] = None,
+    variant: Annotated[Many, Option(help="Consider this one, even if it needs extensions.")] = None,
+    core: Annotated[str | None, Option(help="Rank them on this. Default: the paper's.")] = None,
+    out: Out = RESULTS,
+    folder: Folder = HERE,
+) -> None:
+    """Write the schemes as a C library, each in its fastest verified variant."""
+    from armlattice.commands.export import export as command
+    from armlattice.plan import Selection
+
+    axes = {"paper": paper or (), "variant": variant or (), "core": core or ()}
+    command(target, destination, Selection.model_validate(axes | {"folder": folder}), out)
 
 
 def main() -> None:

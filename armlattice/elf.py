@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from elftools.elf.elffile import ELFFile
 
 from armlattice.files import ROOT
-from armlattice.toolchain import FIRMWARE, TARGETS
+from armlattice.toolchain import FIRMWARE, binutil
 
 _ALLOCATED, _EXECUTABLE = 2, 4
 # R_ARM_THM_CALL, CALL, JUMP24 and THM_JUMP24; R_AARCH64_JUMP26 and CALL26.
@@ -164,9 +164,13 @@ class Elf:
 
     def source_line(self, address: int) -> str:
         """The line of source behind an address, then the lines that it was inlined into."""
-        gcc = TARGETS[self.target].gcc.find() or ""
-        tool = "addr2line".join(gcc.rsplit("gcc", 1)) if gcc.endswith("gcc") else "addr2line"
-        command = [tool, "--inlines", "-e", str(self.path), hex(address)]
+        command = [
+            binutil(self.target, "addr2line"),
+            "--inlines",
+            "-e",
+            str(self.path),
+            hex(address),
+        ]
         printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
         lines = [
             re.sub(r" \(discriminator \d+\)$", "", line)

@@ -51,6 +51,8 @@ class Selection(BaseModel):
     host: str = ""
     prefix: str = ""
     gem5_image: str = ""
+    container: str = ""
+    slurm: bool = False
     full: bool = False
     whole: bool = False
     book: bool = True
@@ -157,6 +159,8 @@ class Plan:
             raise InputError("--backend ssh and --host go together")
         if selection.gem5_image and self.backend != "gem5":
             raise InputError("--gem5-image needs --backend gem5")
+        if (selection.container or selection.slurm) and self.backend not in MODELS:
+            raise InputError("--container and --slurm are for the qemu and gem5 backends")
         if selection.host.startswith("-") or any(map(str.isspace, selection.host)):
             raise InputError(f"{selection.host!r} is not a host name")
         self._cores = [choose("core", name, catalog.cores) for name in selection.core]

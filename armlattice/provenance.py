@@ -7,6 +7,7 @@ from pathlib import Path
 from armlattice import builds
 from armlattice.core import AnyCore
 from armlattice.plan import Build
+from armlattice.toolchain import added_flags
 
 _PROSE = {"title", "sources", "ratio_error"}
 
@@ -39,7 +40,7 @@ def describe(build: Build) -> dict[str, str]:
     flags = _portable(toolchain.flags + builds.own_flags(build.entry, toolchain.target))
     return {
         "options": " ".join(f"{name}={value}" for name, value in variant.options.items()),
-        "flags": " ".join([toolchain.compiler, *flags]),
+        "flags": " ".join([toolchain.compiler, *flags, added_flags()]).strip(),
         "compiler_version": toolchain.tool.version,
         "sources_sha256": sources_digest(build),
     }

@@ -282,7 +282,7 @@ def _own_outputs(plan: Plan) -> list[str]:
 
 
 def _report_jobs(plan: Plan) -> dict[str, Job]:
-    selection = plan.selection.model_dump(mode="json", exclude={"book"})
+    selection = plan.selection.model_dump(mode="json", exclude={"book", "slurm"})
     described = [path for study in plan.catalog.studies.values() for path in study.files]
     cores = builds.digest({name: core.model_dump() for name, core in plan.catalog.cores.items()})
     results = [*(build.check for build in plan.builds), *plan.samples, *plan.calibrations]

@@ -93,6 +93,12 @@ class Platform(Model):
     level: Level = "O3"
 
 
+class Library(Model):
+    headers: Annotated[tuple[str, ...], OneOrMany, Field(min_length=1)]
+    prefixes: Annotated[tuple[str, ...], OneOrMany]
+    rank_by: Name
+
+
 class Experiment(Model):
     format: Format
     title: str
@@ -103,6 +109,7 @@ class Experiment(Model):
     variants: dict[Name, Variant]
     time_limit: PositiveFloat = 10
     batched: bool = False
+    library: Library | None = None
     rules: str | None = None
     outputs: Annotated[tuple[str, ...], OneOrMany] = ()
 

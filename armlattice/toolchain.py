@@ -1,5 +1,6 @@
 """Targets, compilers and the commands that build and run a program."""
 
+import json
 import os
 import platform
 import shutil
@@ -17,6 +18,7 @@ SANITIZED = "sanitized"  # in place of a level, for the host's checking build
 FIRMWARE = "cortex-m4"  # the one target without an operating system
 LINKER_SCRIPT = ROOT / "impl" / "harness" / "m4" / "stm32f4.ld"
 
+TOOLBOX = "ARMLATTICE_TOOLBOX"  # a container's tools, as armlattice/container.py finds them
 LINUX = platform.system() == "Linux"
 HOST_ARM = {"aarch64": "aarch64", "arm64": "aarch64", "armv7l": "armv7"}.get(platform.machine())
 """On an Arm machine, the target whose sources the host builds."""
@@ -40,7 +42,14 @@ class Tool:
     package: str
     purpose: str
 
+    @property
+    def boxed(self) -> bool:
+        """With --container, it is the image's."""
+        return any(kind in self.variable for kind in ("GCC", "CLANG", "QEMU"))
+
     def find(self) -> str | None:
+        if TOOLBOX in os.environ and self.boxed:
+            return _toolbox(os.environ[TOOLBOX]).get(self.variable, [""])[0] or None
         names = (os.environ[self.variable],) if os.environ.get(self.variable) else self.names
         return next(filter(None, map(shutil.which, names)), None)
 
@@ -55,7 +64,15 @@ class Tool:
 
     @property
     def version(self) -> str:
-        return _version(self.path)
+        path = self.path
+        if TOOLBOX in os.environ and self.boxed:
+            return _toolbox(os.environ[TOOLBOX])[self.variable][1]
+        return _version(path)
+
+
+@cache
+def _toolbox(text: str) -> dict[str, list[str]]:
+    return dict(json.loads(text))
 
 
 @cache
@@ -190,6 +207,18 @@ class Toolchain:
     @property
     def libraries(self) -> tuple[str, ...]:
         return () if self.hosted else ("-lgcc",)
+
+
+def binutil(target: str, name: str) -> str:
+    """The one beside the target's GCC."""
+    gcc = TARGETS[target].gcc.find() or ""
+    return name.join(gcc.rsplit("gcc", 1)) if gcc.endswith("gcc") else name
+
+
+def added_flags() -> str:
+    """What Nix's wrappers would add to every compiler's command."""
+    variables = ("NIX_HARDENING_ENABLE", "NIX_CFLAGS_COMPILE")
+    return " ".join(f"{name}={os.environ[name]!r}" for name in variables if os.environ.get(name))
 
 
 def extension_flags(target: str, needs: tuple[str, ...]) -> tuple[str, ...]:

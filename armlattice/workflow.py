@@ -1,9 +1,11 @@
 """Runs Snakemake for a plan, shows its progress and explains its failures."""
 
+import errno
 import fcntl
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -22,6 +24,7 @@ from armlattice.plan import MODELS, Plan
 from armlattice.recipes import TABLES, Recipes, simulations
 
 MESSAGE_LINES = 14
+SPARE_BYTES = 4 << 20
 SNAKEMAKE = "Snakemake"  # as the output of a failure that no job owns
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
 _RULE = re.compile(r"(?:local)?rule (\w+):")
@@ -94,16 +97,14 @@ def _snakemake(plan: Plan, out: Path, lock: int, arguments: Sequence[str]) -> bo
     write_whole(out / "selection.json", json.dumps(settings))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     command = [sys.executable, "-m", "snakemake", "--configfile", str(out / "selection.json")]
-    command += [
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-        "--scheduler",
-        "greedy",
-        "--cores",
-        str(cores),
-    ]
-    command += ["--software-deployment-method", "apptainer"] * bool(plan.selection.gem5_image)
-    command += ["--latency-wait", "1", "--keep-going", "--rerun-incomplete", "--nolock", *arguments]
+    command += ["--snakefile", str(ROOT / "Snakefile"), "--scheduler", "greedy"]
+    if plan.selection.slurm:
+        command += ["--profile", str(ROOT / "experiments" / "profiles" / "slurm")]
+    else:
+        command += ["--cores", str(cores), "--latency-wait", "1"]
+    if plan.selection.gem5_image or plan.selection.container:
+        command += ["--software-deployment-method", "apptainer"]
+    command += ["--keep-going", "--rerun-incomplete", "--nolock", *arguments]
     if only_reports(arguments):
         return subprocess.run(command, cwd=out, check=False).returncode == 0
     # Snakemake shares the lock, so the folder stays held for as long as either process lives.
@@ -118,7 +119,7 @@ def _snakemake(plan: Plan, out: Path, lock: int, arguments: Sequence[str]) -> bo
     ) as process:
         try:
             _follow(process, out / "snakemake.log")
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, OSError):
             process.send_signal(signal.SIGINT)
             process.communicate()
             raise
@@ -162,8 +163,13 @@ def _failures(plan: Plan, out: Path, since: float) -> list[Failure]:
 def _attempt(plan: Plan, out: Path, lock: int, arguments: Sequence[str]) -> list[Failure]:
     Recipes(plan)  # a missing tool is better named here than from inside Snakemake
     since = time.time() - 0.05  # file times come from a coarser clock
-    if _snakemake(plan, out, lock, arguments):
-        return []
+    try:
+        if _snakemake(plan, out, lock, arguments):
+            return []
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        return [Failure(SNAKEMAKE, "  the disk is full", ())]
     if only_reports(arguments):
         raise CheckError("Snakemake failed")
     return _failures(plan, out, since)
@@ -173,6 +179,8 @@ def run(plan: Plan, out: Path, arguments: Sequence[str] = ()) -> list[Failure]:
     """Makes the tables and the book. Variants that fail are left out of both, and returned."""
     with claimed(out) as lock:
         failures = _attempt(plan, out, lock, arguments)
+        if failures and shutil.disk_usage(out).free < SPARE_BYTES:  # then no variant is at fault
+            raise CheckError(f"{shown(out)}: the disk is full; make room, and run again to go on")
         if failed := tuple(sorted({key for failure in failures for key in failure.variants})):
             for table in TABLES:  # they may hold numbers from before the variant broke
                 (out / table).unlink(missing_ok=True)

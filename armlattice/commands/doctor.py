@@ -1,5 +1,6 @@
 """armlattice doctor: what is installed, what is missing and how to get it."""
 
+import os
 import platform
 import subprocess
 from collections.abc import Iterator
@@ -59,6 +60,10 @@ def _findings() -> Iterator[Finding]:
                 "install qemu-user; static builds have none",
             )
     yield _tool(CLANG)
+    if os.environ.get("NIX_HARDENING_ENABLE"):
+        yield Finding(
+            "plain compilers", False, "hardening would be timed: empty NIX_HARDENING_ENABLE"
+        )
 
 
 def doctor() -> None:

@@ -1,15 +1,16 @@
 """armlattice run: the whole workflow, then the scoreboard."""
 
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from armlattice import results, workflow
+from armlattice import container, results, workflow
 from armlattice.catalog import Catalog
 from armlattice.claims import headlines
-from armlattice.errors import CheckError
+from armlattice.errors import CheckError, InputError
 from armlattice.files import shown
 from armlattice.plan import MODELS, Plan, Selection
 from armlattice.recipes import BOOK
@@ -52,6 +53,10 @@ def _rankings(measurements: pd.DataFrame, named: Sequence[str]) -> None:
 
 def run(selection: Selection, out: Path, arguments: Sequence[str]) -> None:
     plan = Plan(selection)
+    if selection.slurm and not shutil.which("sbatch"):
+        raise InputError("--slurm needs sbatch; run this on a cluster's login node")
+    if selection.container:
+        container.enter(selection.container, out, selection.folder or Path.cwd())
     failures = workflow.run(plan, out, arguments)
     if workflow.only_reports(arguments):
         return

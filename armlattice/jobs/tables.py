@@ -13,8 +13,12 @@ from armlattice.jobs import serve
 from armlattice.plan import MODELS, Build, Plan, Selection
 from armlattice.toolchain import LINUX
 
-UNITS = {"stack": "bytes", "code": "bytes", "instructions": "instructions"}
-UNITS |= {"reductions": "reductions", "secret-bytes": "bytes"}
+
+def _unit(metric: str) -> str:
+    kind = metric.rpartition("-")[2]
+    if kind in ("cycles", "misses"):
+        return f"modelled {kind}"
+    return "bytes" if metric in ("stack", "code") else kind
 
 
 def _load(path: str) -> Any:
@@ -67,7 +71,7 @@ def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
             else:  # the core file only tuned the compiler; the `machine` column names the chip
                 common["core"] = "host" if plan.backend == "native" else "remote"
             for row in rows:
-                unit = UNITS.get(row["metric"], f"modelled {row['metric'].rpartition('-')[2]}")
+                unit = _unit(row["metric"])
                 timed = build.study.definition.operations[
                     row.get("operation", sample.operations[0])
                 ]

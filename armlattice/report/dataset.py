@@ -55,15 +55,19 @@ class Figure:
 
 
 class Dataset:
-    def __init__(self, plan: Plan, out: Path) -> None:
+    def __init__(self, plan: Plan, out: Path | None) -> None:
+        """Without `out`, it has only the recorded runs."""
         self.plan, self.catalog, self._out = plan, plan.catalog, out
         folders = (folder for root in self.catalog.roots for folder in sorted(root.glob("data/*/")))
         self._recorded = list(folders)
-        self.variants = results.read(out / "variants.csv")
+        self.variants = self._own("variants.csv")
+
+    def _own(self, name: str) -> pd.DataFrame:
+        return results.read(self._out / name) if self._out else results.frame(name, [])
 
     def _filled(self, name: str, key: list[str]) -> pd.DataFrame:
         paths = [folder / name for folder in self._recorded if (folder / name).exists()]
-        tables = [results.read(self._out / name).assign(mark="")]
+        tables = [self._own(name).assign(mark="")]
         tables += [results.read(path).assign(mark=RECORDED) for path in paths]
         return pd.concat(tables).drop_duplicates(key).reset_index(drop=True)
 
@@ -114,7 +118,7 @@ class Dataset:
 
     def output(self, study: Study, name: str) -> tuple[Path, str] | None:
         """A file that an experiment's own rule makes, and its mark."""
-        if any(study is ran for ran in self.plan.studies):
+        if self._out and any(study is ran for ran in self.plan.studies):
             return self._out / name, ""
         return self.recorded(name)
 

@@ -2,6 +2,7 @@ format: 1
 title: Ring-LWE encryption on NEON
 platform: {core: cortex-a9, target: armv7, compiler: gcc, level: O3}
 targets: [armv7, aarch64, host]
+library: {headers: ringlwe/ringlwe.h, prefixes: [rlwe_, lea_, load_, store_], rank_by: encrypt}
 rules: rules.smk
 outputs: [azarderakhsh2015-failures.csv]
 

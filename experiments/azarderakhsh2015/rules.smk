@@ -14,6 +14,9 @@ rule ringlwe_failures:
         "azarderakhsh2015-failures.csv",
     log:
         "logs/azarderakhsh2015-failures.csv.log",
+    resources:
+        mem_mb=1000,
+        runtime=20,
     params:
         arguments=json.dumps(
             {

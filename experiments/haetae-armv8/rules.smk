@@ -25,6 +25,9 @@ rule haetae_attempts:
         "haetae-armv8-attempts.csv",
     log:
         "logs/haetae-armv8-attempts.csv.log",
+    resources:
+        mem_mb=1000,
+        runtime=20,
     params:
         arguments=json.dumps(
             {
@@ -46,6 +49,9 @@ rule haetae_exhibits:
         "haetae-armv8-exhibits.csv",
     log:
         "logs/haetae-armv8-exhibits.csv.log",
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         arguments=json.dumps(
             {

@@ -12,6 +12,9 @@ rule compile:
         OBJECT,
     log:
         f"logs/{OBJECT}.log",
+    resources:
+        mem_mb=1000,
+        runtime=5,
     params:
         command=lookup_in(RECIPES.units, OBJECT, "command"),
         version=lookup_in(RECIPES.units, OBJECT, "version"),
@@ -26,6 +29,9 @@ rule link:
         PROGRAM,
     log:
         f"logs/{PROGRAM}.log",
+    resources:
+        mem_mb=1000,
+        runtime=5,
     params:
         command=lookup_in(RECIPES.programs, PROGRAM, "link_command"),
     shell:
@@ -41,6 +47,9 @@ rule plugin:
         "build/plugin-{interface}.so",
     log:
         "logs/build/plugin-{interface}.so.log",
+    resources:
+        mem_mb=500,
+        runtime=5,
     params:
         compiler=lambda wildcards: TARGETS["host"].gcc.path,
         flags="-O3 -flto -Wall -Wextra -shared -fPIC -fvisibility=hidden",

@@ -1,7 +1,20 @@
 # Every job writes its messages to logs/OUTPUT.log, where `armlattice run` looks for them.
 
-PYTHON = sys.executable
+from armlattice import container as boxed
+
+PYTHON = boxed.PYTHON if PLAN.selection.container else sys.executable
 RUN_JOB = "{PYTHON:q} -m {params.module:q} {output[0]:q} {params.arguments:q} > {log:q} 2>&1"
+RUN_HERE = RUN_JOB.replace("PYTHON", "sys.executable")  # outside any container
+
+
+# On a cluster, these would take longer to schedule than to run.
+localrules:
+    compile,
+    link,
+    plugin,
+    chains,
+    tables,
+    book,
 
 
 def lookup_in(table, output, field):

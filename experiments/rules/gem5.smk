@@ -15,6 +15,9 @@ rule gem5_script:
         "build/gem5/script.py",
     log:
         "logs/build/gem5/script.py.log",
+    resources:
+        mem_mb=100,
+        runtime=1,
     shell:
         "cat {input:q} > {output:q} 2> {log:q}"
 
@@ -30,6 +33,9 @@ rule gem5_version:
         f"logs/{GEM5_VERSION}.log",
     container:
         IMAGE
+    resources:
+        mem_mb=1000,
+        runtime=5,
     params:
         gem5=RECIPES.gem5,
     shell:
@@ -45,6 +51,9 @@ rule stage:
         directory(STAGED),
     log:
         f"logs/{STAGED}.log",
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         **job_params(STAGED),
     shell:
@@ -61,6 +70,9 @@ rule simulate:
         f"logs/{RAN}.log",
     container:
         IMAGE
+    resources:
+        mem_mb=2000,
+        runtime=240,
     params:
         gem5=RECIPES.gem5,
     shell:

@@ -14,6 +14,9 @@ rule check:
         CHECK,
     log:
         f"logs/{CHECK}.log",
+    resources:
+        mem_mb=2000,
+        runtime=30,
     params:
         **job_params(CHECK),
     shell:
@@ -30,6 +33,9 @@ rule measure:
         f"logs/{SAMPLE}.log",
     # Real hardware is timed with nothing else running, here or on the board.
     threads: workflow.cores if PLAN.backend in HARDWARE else 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
     params:
         **job_params(SAMPLE),
     shell:
@@ -44,6 +50,9 @@ rule chains:
         CHAINS,
     log:
         f"logs/{CHAINS}.log",
+    resources:
+        mem_mb=500,
+        runtime=5,
     params:
         **job_params(CHAINS),
     shell:
@@ -58,6 +67,9 @@ rule calibrate:
         CALIBRATION,
     log:
         f"logs/{CALIBRATION}.log",
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         **job_params(CALIBRATION),
     shell:

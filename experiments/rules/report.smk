@@ -9,10 +9,15 @@ rule tables:
         TABLES,
     log:
         f"logs/{TABLES[0]}.log",
+    container:
+        None
+    resources:
+        mem_mb=1000,
+        runtime=10,
     params:
         **job_params(TABLES[0]),
     shell:
-        RUN_JOB
+        RUN_HERE
 
 
 rule book:
@@ -23,7 +28,12 @@ rule book:
         BOOK,
     log:
         f"logs/{BOOK}.log",
+    container:
+        None
+    resources:
+        mem_mb=2000,
+        runtime=15,
     params:
         **job_params(BOOK),
     shell:
-        RUN_JOB
+        RUN_HERE

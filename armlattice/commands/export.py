@@ -1,0 +1,68 @@
+"""armlattice export: the schemes as a C library, each in its fastest variant that passes."""
+
+import json
+import math
+import tempfile
+from pathlib import Path
+
+from armlattice import VERSION, library, workflow
+from armlattice.errors import InputError, choose
+from armlattice.files import shown
+from armlattice.plan import Build, Plan, Selection
+from armlattice.toolchain import LINUX, TARGETS
+
+
+def _candidates(plan: Plan) -> dict[str, dict[str, list[Build]]]:
+    """By paper, then by the sample that ranks them. A library must run on every chip of its target,
+    so a variant that needs an extension takes part only if it was named."""
+    found: dict[str, dict[str, list[Build]]] = {}
+    named = [name.lower() for name in plan.selection.variant]
+    for path, sample in plan.samples.items():
+        study = sample.builds[0].study
+        if study.experiment.library and study.experiment.library.rank_by in sample.operations:
+            usable = [b for b in sample.builds if not b.entry.needs or b.entry.name in named]
+            found.setdefault(study.name, {}).update({path: usable} if usable else {})
+    return found
+
+
+def _fastest(samples: dict[str, list[Build]], out: Path) -> Build:
+    """By the product of the costs on the parameter sets that all were timed on."""
+    costs: list[tuple[Build, dict[str, float]]] = []
+    for path, timed in samples.items():
+        rows = json.loads((out / path).read_text(encoding="utf-8"))
+        for build in timed:
+            assert build.study.experiment.library
+            wanted = {
+                "operation": build.study.experiment.library.rank_by,
+                "variant": build.entry.name,
+            }
+            mine = (row for row in rows if all(row.get(k, v) == v for k, v in wanted.items()))
+            found = {r["parameters"]: r["value"] for r in mine if r["metric"] in ("cycles", "time")}
+            costs.append((build, found))
+    shared = set.intersection(*(set(found) for _, found in costs))
+    return min(costs, key=lambda pair: math.prod(pair[1][name] for name in shared))[0]
+
+
+def export(target: str, destination: Path, selection: Selection, out: Path) -> None:
+    target = choose("target", target, TARGETS)
+    if not LINUX:
+        raise InputError("export needs the GNU linker's tools, and so Linux")
+    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+        raise InputError(
+            f"{shown(destination)} exists and is not an empty folder; nothing was written"
+        )
+    backend = "native" if target == "host" else "qemu"
+    plan = Plan(
+        selection.model_copy(update={"target": (target,), "backend": backend, "book": False})
+    )
+    if not (candidates := _candidates(plan)):
+        raise InputError(f"none of these papers has a library for {target}")
+    workflow.make(plan, out, [path for samples in candidates.values() for path in samples])
+    chosen = [_fastest(samples, out) for samples in candidates.values()]
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
+        (folder := Path(scratch, "library")).mkdir()
+        library.write(chosen, out, folder, VERSION)
+        folder.replace(destination)
+    print(f"Wrote {shown(destination)}, with {', '.join(build.key for build in chosen)}.")
+    print(library.WARNING)

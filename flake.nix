@@ -1,0 +1,112 @@
+{
+  description = "Lattice cryptography on Arm, rebuilt, verified and measured";
+
+  # Later releases carry Jupyter Book 2, which cannot build offline.
+  inputs.nixpkgs.url = "github:NixOS/nixpkgs/nixos-25.05";
+
+  outputs =
+    { self, nixpkgs }:
+    let
+      on = systems: make: nixpkgs.lib.genAttrs systems (system: make nixpkgs.legacyPackages.${system});
+      linux = [
+        "x86_64-linux"
+        "aarch64-linux"
+      ];
+
+      python =
+        pkgs:
+        pkgs.python3.withPackages (ps: [
+          ps.capstone
+          ps.jupyter-book
+          ps.latex2mathml
+          ps.matplotlib
+          ps.numpy
+          ps.pandas
+          ps.pycryptodome
+          ps.pydantic
+          ps.pyelftools
+          ps.pyyaml
+          ps.rich
+          (ps.toPythonModule (pkgs.snakemake.override { python3Packages = ps; }))
+          ps.typer
+          ps.ziamath
+        ]);
+
+      # Nix's wrapper of Clang serves one target, so the Arm ones get the bare compiler.
+      clang =
+        pkgs:
+        let
+          llvm = pkgs.llvmPackages_19;
+          bare = "${llvm.clang-unwrapped}/bin/clang -resource-dir ${llvm.clang}/resource-root";
+          headers = cross: "-isystem ${cross.glibc.dev}/include";
+        in
+        pkgs.writeShellScript "clang" ''
+          case "$*" in
+          *--target=aarch64-linux*) exec ${bare} ${headers pkgs.pkgsCross.aarch64-multiplatform} "$@" ;;
+          *--target=arm-linux*) exec ${bare} ${headers pkgs.pkgsCross.armv7l-hf-multiplatform} "$@" ;;
+          *--target=*) exec ${bare} "$@" ;;
+          *) exec ${llvm.clang}/bin/clang "$@" ;;
+          esac
+        '';
+
+      tools = pkgs: [
+        (python pkgs)
+        pkgs.bash
+        pkgs.coreutils
+        pkgs.gcc
+        pkgs.gcc-arm-embedded
+        pkgs.pkgsCross.aarch64-multiplatform.stdenv.cc
+        pkgs.pkgsCross.armv7l-hf-multiplatform.stdenv.cc
+        pkgs.qemu
+      ];
+
+      # The wrappers' hardening would add flags that were not asked for, and it would be timed.
+      armlattice =
+        pkgs:
+        pkgs.writeShellApplication {
+          name = "armlattice";
+          runtimeInputs = tools pkgs;
+          text = ''
+            export NIX_HARDENING_ENABLE="" ARMLATTICE_CLANG=${clang pkgs} PYTHONPATH=${self}
+            case "''${1:-}" in "" | -*) set -- run "$@" ;; esac
+            exec python -P -m armlattice "$@"
+          '';
+        };
+    in
+    {
+      packages = on linux (pkgs: {
+        default = armlattice pkgs;
+        image = pkgs.dockerTools.buildLayeredImage {
+          name = "armlattice";
+          contents = [ pkgs.dockerTools.binSh ];
+          extraCommands = "mkdir -m 1777 tmp";
+          config.Entrypoint = [ "${armlattice pkgs}/bin/armlattice" ];
+          config.WorkingDir = "/work";
+        };
+      });
+
+      checks = on linux (pkgs: {
+        default = pkgs.runCommand "armlattice-check" { } ''
+          export HOME=$TMPDIR
+          ${armlattice pkgs}/bin/armlattice run --paper azarderakhsh2015 --paper kwon2022
+          cp -r results/book $out
+        '';
+      });
+
+      devShells =
+        on linux (pkgs: {
+          default = pkgs.mkShell {
+            packages = tools pkgs;
+            hardeningDisable = [ "all" ];
+            ARMLATTICE_CLANG = clang pkgs;
+          };
+        })
+        // on [ "aarch64-darwin" ] (pkgs: {
+          # For `python -m armlattice run --backend native --target host`.
+          default = pkgs.mkShell {
+            packages = [ (python pkgs) ];
+            hardeningDisable = [ "all" ];
+          };
+        });
+    };
+}
