@@ -12,13 +12,19 @@ def tolerance(published: float) -> float:
     return min(max(0.25 * abs(math.log(published)), 0.02), 0.3)
 
 
+def reproducing(published: float) -> tuple[float, float]:
+    """The speed-ups that count as reproduced. At least half of a gain must appear."""
+    factor = math.exp(tolerance(published))
+    return max(published / factor, published**0.5 * (published > 1.01)), published * factor
+
+
 def of_speedup(published: float, measured: float) -> str:
-    p, s = math.log(published), math.log(measured)
-    if abs(s - p) <= tolerance(published) and (published <= 1.01 or s >= p / 2):
+    low, high = reproducing(published)
+    if low <= measured <= high:
         return "reproduced"
     if measured > published:
         return "exceeded"
-    return "partial" if s > 0.02 else "not-reproduced"
+    return "partial" if math.log(measured) > 0.02 else "not-reproduced"
 
 
 def of_cost(published: float, measured: float, within: float = ABSOLUTE_TOLERANCE) -> str:

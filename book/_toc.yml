@@ -3,15 +3,15 @@ root: index
 parts:
   - caption: Chapters
     chapters:
+      - file: primer
       - file: park2018/index
       - file: azarderakhsh2015/index
       - file: kwon2022/index
       - file: haetae-armv8/index
       - file: alkim2020/index
+      - file: comparison
       - file: trust
-  - caption: Results
-    chapters:
-      - glob: variants/*
+      - file: exercises
   - caption: Manual
     chapters:
       - file: manual/running
@@ -19,6 +19,13 @@ parts:
       - file: manual/checks
       - file: manual/gem5
       - file: manual/hardware
+      - file: manual/environments
       - file: manual/results
       - file: manual/files
       - file: manual/cores
+  - caption: Reference
+    chapters:
+      - file: appendix
+      - glob: variants/*
+      - file: glossary
+      - file: bibliography

@@ -86,9 +86,8 @@ def test_record_83_of_the_largest_compact_set(out, variant):
 
 
 def test_ours_gives_the_files_of_100_records(out):
-    """A full run does this for every set."""
     with running(out, PAPER, "ours") as session:
-        for name in ("kyber-r2-512", "newhope-512", "newhope-compact-1024", "ml-kem-768"):
+        for name in SCHEMES:
             assert answers.replay_file(session.call, SCHEMES[name], KNOWN.files[name]) == 100
 
 
@@ -180,3 +179,16 @@ def test_decapsulation_is_constant_time_with_no_division_at_os(out):
     goal = f"checks/cortex-m4.cortex-m4.gcc.Os/{PAPER}/ours/quick.json"
     armlattice(out.parent, "run", "--paper", PAPER, "--level", "Os", "--", "--", goal)
     assert '"traces": 0' not in (out / goal).read_text()
+
+
+@pytest.mark.skipif(not shutil.which("pkg-config"), reason="needs pkg-config")
+def test_the_exported_example_links_and_runs(tmp_path):
+    said = armlattice(
+        tmp_path, "export", "host", "my library", "--paper", PAPER, "--variant", "paper"
+    )
+    assert "Do not deploy" in said.stdout
+    (tmp_path / "my library").rename(tmp_path / "moved")
+    script = "cc -Wall -Wextra -Werror example.c $(PKG_CONFIG_PATH=lib/pkgconfig pkg-config"
+    script += " --cflags --libs armlattice) && ./a.out"
+    assert b"same secret" in subprocess.check_output(script, shell=True, cwd=tmp_path / "moved")
+    assert "nothing was written" in armlattice(tmp_path, "export", "host", "moved", status=2).stderr

@@ -88,9 +88,8 @@ def test_variants_take_the_rare_paths(out, variant):
 
 
 def test_ours_gives_the_files_of_100_records(out):
-    """A full run does this for every set."""
     with running(out, PAPER, "ours") as session:
-        for name in ("haetae-v2-120", "haetae-v1-260"):
+        for name in SCHEMES:
             assert answers.replay_file(session.call, SCHEMES[name], KNOWN.files[name]) == 100
 
 

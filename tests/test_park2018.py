@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from html.parser import HTMLParser
 
 import pytest
 
@@ -14,7 +13,7 @@ from armlattice.catalog import Catalog
 from armlattice.commands.single import one_build, subject_in
 from armlattice.operation import Part
 from armlattice.plan import Selection
-from support import ROOT, armlattice
+from support import armlattice
 
 pytestmark = pytest.mark.xdist_group("park2018")
 SETS = (536, 663, 816, 952, 1088, 1300)
@@ -24,7 +23,7 @@ SETS = (536, 663, 816, 952, 1088, 1300)
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("with spaces") / "a b"
     folder.mkdir()
-    return folder / "results", armlattice(folder, "run", "--paper", "park2018").stdout
+    return folder / "results", armlattice(folder, "run", "--paper", "park2018", "--no-book").stdout
 
 
 def timer_for(out, variant, target="armv7", **options):
@@ -44,7 +43,7 @@ def test_every_row_of_the_three_tables_has_a_verdict(run):
     assert (claims.measured > 0).all() and (claims.deciding == "yes").all()
     assert set(claims[claims.published.isna()].verdict) == {"unpublished"}
     assert claims.published["table3-n536"] == pytest.approx(1 / (1 - 0.3693), rel=1e-3)
-    assert all(name in printed for name in claims.index) and "results/book/index.html" in printed
+    assert all(name in printed for name in claims.index)
 
 
 def test_the_exhibit_is_caught_for_its_own_fault_and_is_not_ranked(run):
@@ -106,40 +105,3 @@ def test_the_profile_finds_the_tile_loop(run):
     found = profile(timer, subject, matmul, matmul.workloads[0], False)
     assert found["functions"][0]["function"] == "lizard_tile"
     assert sum(row["text"].startswith("vmls") for row in found["loop"]) == 32
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.loads, self.links, self.formulas = [], [], 0
-        self.feed(path.read_text())
-
-    def handle_starttag(self, tag, attributes):
-        attributes = dict(attributes)
-        self.formulas += tag == "math"
-        target = attributes.get("src") or attributes.get("href")
-        if target:
-            (self.links if tag == "a" else self.loads).append(target)
-
-
-def test_the_book_is_whole_and_needs_no_network(run):
-    book = run[0] / "book"
-    pages = [path for path in book.rglob("*.html") if "_static" not in path.parts]
-    for path in pages:
-        page = Page(path)
-        for target in page.loads + [link for link in page.links if "://" not in link]:
-            assert (path.parent / re.split("[?#]", target)[0]).exists(), (path, target)
-    chapter = book / "park2018" / "index.html"
-    assert Page(chapter).formulas > 50
-    assert "transposed: True" in chapter.read_text() and "B = [19 51 39]" in chapter.read_text()
-    assert "nan" not in re.findall(r"\b\w+\b", chapter.read_text())
-
-
-def test_the_readme_repeats_the_recorded_run():
-    recorded = results.read(ROOT / "data" / "park2018-qemu" / "claims.csv")
-    rows = recorded.query("deciding == 'yes' and backend == 'qemu' and operation == 'matmul'")
-    readme = (ROOT / "README.md").read_text()
-    for row in rows.dropna(subset="published").itertuples():
-        cells = f"{row.published:.2f}× | {row.measured:.2f}× | {row.verdict} | {row.ours_gain:.2f}×"
-        assert f"| `{row.parameters}` | {cells} |" in readme
-    assert len(rows) == len(SETS)

@@ -221,15 +221,6 @@ def test_every_claim_has_a_verdict_and_constant_time_is_traced(out):
     assert (variants.traces > 0).all()
 
 
-def test_the_readme_repeats_the_recorded_run():
-    recorded = results.read(ROOT / "data" / f"{PAPER}-qemu" / "claims.csv")
-    rows = recorded.query("deciding == 'yes' and source in ('Table I', 'Table II')")
-    assert len(rows) == 5
-    for row in rows.itertuples():
-        cells = f"{row.published:,.0f} | {row.measured:,.0f} | {row.verdict} | {row.ours:,.0f}"
-        assert f"| `{row.operation}` | {cells} |" in (ROOT / "README.md").read_text()
-
-
 @pytest.mark.parametrize("scheme", ["ringlwe-256", "ringlwe-256-ct"])
 def test_variants_agree_on_100_records(out, scheme):
     records = out.parent / f"{scheme}.rsp"

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import runpy
+import subprocess
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from armlattice.checks import answers
 from armlattice.errors import CheckError
 from armlattice.kem import octets
 from armlattice.schema import KnownAnswers
+from armlattice.toolchain import TARGETS, binutil, emulator
 from armlattice.yamlfile import Document
 from oracle import scabbard
 from oracle.scabbard import SETS
@@ -133,3 +135,21 @@ def test_the_baseline_is_the_size_of_the_designers(out):
     assert len(theirs) == 9
     for *_, operation, parameters, _, instructions in theirs:
         assert counts[operation, parameters] == pytest.approx(int(instructions), rel=0.15)
+
+
+def test_the_library_has_the_fastest_variant_and_only_its_own_names(out, tmp_path):
+    said = armlattice(out.parent, "export", "aarch64", tmp_path / "lib", "--paper", PAPER).stdout
+    assert "with kwon2022/ours." in said
+    archive = tmp_path / "lib" / "lib" / "libarmlattice.a"
+    listed = subprocess.check_output([binutil("aarch64", "nm"), "-gj", "--defined-only", archive])
+    assert {name.partition(b"_")[0] for name in listed.split()} == {b"armlattice"}
+    (tmp_path / "use.c").write_text(
+        "#include <armlattice/scabbard/scabbard.h>\n#include <stdio.h>\n"
+        "int main(void) { static uint8_t pk[896], sk[1152], coins[96];\n"
+        "armlattice_scabbard_keygen(pk, sk, coins, &armlattice_scabbard_sets[ARMLATTICE_SABLE]);\n"
+        "return !fwrite(pk, sizeof pk, 1, stdout); }\n"
+    )
+    link = [TARGETS["aarch64"].gcc.path, "-static", "-Ilib/include", "use.c", archive]
+    subprocess.run(link, cwd=tmp_path, check=True)
+    made = subprocess.check_output([*emulator("aarch64", False), tmp_path / "a.out"])
+    assert made == scabbard.keygen(SETS[2], bytes(96))[0]

@@ -1,6 +1,7 @@
 """What reruns, and what survives an interruption."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,10 +11,18 @@ import zipfile
 import pytest
 
 from armlattice import results
+from armlattice.plan import Plan, Selection
+from armlattice.recipes import Recipes
 from offenders import FOLD, c
 from support import COMMAND, ENVIRONMENT, ROOT, SAMPLE_RUN, add_core, add_variant, armlattice, edit
 
 RUN = (*SAMPLE_RUN, "--target", "aarch64")
+UNSHARE = ["unshare", "--mount", "--map-root-user"]
+
+
+def may_mount():
+    command = [*UNSHARE, "mount", "-t", "tmpfs", "disk", "/tmp"]
+    return shutil.which("unshare") and not subprocess.run(command, capture_output=True).returncode
 
 
 def stamps(folder):
@@ -136,3 +145,35 @@ def test_a_wheel_runs_a_users_folder_and_writes_the_book(sample, tmp_path):
     page = (sample / "results" / "book" / "variants" / "sample.html").read_text()
     assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ 7 * 191 }} | [a](b)" in page
     assert "fold.svg" in page
+
+
+@pytest.mark.skipif(
+    not may_mount(), reason="needs to mount a small disk, in a namespace of its own"
+)
+def test_a_full_disk_loses_nothing_and_is_named(sample):
+    script = """
+        mkdir results && mount -t tmpfs -o size=32m disk results
+        "$@" --target armv7
+        before=$(cksum results/samples/*/armv7*/*/*/*.json results/measurements.csv)
+        cat /dev/zero > results/filler 2> /dev/null || truncate -s -600K results/filler
+        "$@" && exit 9
+        [ "$before" = "$(cksum results/samples/*/armv7*/*/*/*.json results/measurements.csv)" ]
+        rm results/filler
+        "$@" && grep -q aarch64 results/measurements.csv
+    """
+    command = [*UNSHARE, "sh", "-ec", script, "sh", *COMMAND, *SAMPLE_RUN]
+    done = subprocess.run(command, cwd=sample, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    assert "the disk is full" in done.stderr
+
+
+def test_the_work_grows_linearly_with_the_variants(sample):
+    def size():
+        jobs = Recipes(Plan(Selection(paper="sample", folder=sample))).jobs.values()
+        return sum(len(job.inputs) + len(job.arguments) for job in jobs)
+
+    sizes = []
+    for k in range(100):
+        add_variant(sample, f"v{k}", c(FOLD, "aarch64").source)
+        sizes += [size()] if k in (9, 99) else []
+    assert sizes[1] < 10 * sizes[0]

@@ -36,6 +36,7 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
         "declassified": leaks.declassified(data),
         "variable_time": leaks.variable_time(data),
     }
+    values |= runpy.run_path(str(sources / "figures.py"))["build"](data, gallery)
     (sources / "variants").mkdir()
     contents = (sources / "_toc.yml").read_text(encoding="utf-8")
     chapters = re.findall(r"file: (\S+)/index", contents)
@@ -50,8 +51,8 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
         if study.paper:
             link = f"{name}/index" if script.exists() else f"variants/{name}"
             heading = f"**[{markup.text(study.experiment.title)}]({link}.md)**"
-            author = markup.text(study.paper.authors[0].split()[-1])
-            boards.append(f"{heading} ({author} et al., {study.paper.year})")
+            first = [f"{name.split()[-1]} et al." for name in study.paper.authors[:1]]
+            boards.append(f"{heading} ({markup.text(', '.join([*first, str(study.paper.year)]))})")
             boards.append(pages.scoreboard(data, study))
     return values | {"scoreboard": "\n\n".join(boards)}
 

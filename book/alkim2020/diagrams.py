@@ -7,7 +7,7 @@ from armlattice.report import plots
 
 INK, RESULT, PLAIN, UNUSED = "#333333", "#fbe3b0", "#cfe6f5", "#eeeeee"
 # Each step: its instruction, then the register's top and bottom halves. One text fills the word.
-METHODS = {
+METHODS: dict[str, list[tuple[str, ...]]] = {
     "Montgomery, before": [
         ("smulbb", "p = a·w"),
         ("smulbb", "", "m = p/q"),

@@ -52,7 +52,7 @@ def ablation(c: Chapter) -> str:
         for row, variant in enumerate(TECHNIQUES):
             saved = (before - c.cost("decaps", name, variant)) / 1000
             style = plots.style(plots.ROLE_STYLES[c.study.variants[variant].variant.role])
-            drawn = axes.barh(row, saved.value, 0.68, **style)  # type: ignore[arg-type]
+            drawn = axes.barh(row, saved.value, 0.68, **style)
             axes.bar_label(drawn, [f"{saved:.1f}"], padding=3, fontsize=8)
         axes.axvline(0, color="#333333", lw=0.6)
         axes.set_title(name, size=10)
@@ -86,7 +86,7 @@ def tradeoff(c: Chapter) -> str:
             stack, cycles = (c.cost("keygen", name, variant, metric=m) for m in ("stack", "cycles"))
             style = {"color": plots.COLOURS[k], "marker": plots.MARKERS[k], "edgecolors": "#333333"}
             label = variant if name == SMALLEST[0] else None
-            axes.scatter(stack.value, cycles.value / 1000, 45, lw=0.5, label=label, **style)  # type: ignore[arg-type]
+            axes.scatter(stack.value, cycles.value / 1000, 45, lw=0.5, label=label, **style)
         axes.set_title(name, size=10)
         axes.margins(0.12)
         axes.grid()

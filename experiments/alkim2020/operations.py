@@ -37,7 +37,7 @@ def transformed(r: Ring) -> int:
 
 
 def unpacked(r: Ring) -> int:
-    return 2**r.width - 1
+    return (1 << r.width) - 1
 
 
 def operand(r: Ring) -> int:

@@ -24,7 +24,7 @@ from armlattice.operation import (
 from oracle import keccak, packing
 from oracle.generators import KINDS, AesCtrDrbg
 from oracle.haetae import ball, coding, ring, scheme
-from oracle.haetae.parameters import SETS
+from oracle.haetae.parameters import CDT, SETS
 from oracle.haetae.ring import N, Q
 
 AES, CHACHA = 0, 1
@@ -47,7 +47,8 @@ def string(name: str, length: Callable[[Size], int], use: Any = "in", secret: bo
 
 
 def kernel(name: str, symbol: str, *arguments: Any, timed: Size, **more: Any) -> Operation:
-    more = {"sizes": lambda full: [timed] * (20 if full else 2), "edge_sizes": [timed]} | more
+    usual: Any = {"sizes": lambda full: [timed] * (20 if full else 2), "edge_sizes": [timed]}
+    more = usual | more
     return Operation(name, symbol, arguments, workloads=[Workload(HOME, timed, warm=True)], **more)
 
 
@@ -111,7 +112,7 @@ def close_calls(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Val
     drawn = rng.integers(0, 256, (size["count"], ball.RECORD), np.uint8)
     yield "random records", {"records": drawn.copy()}
     for i, record in enumerate(drawn):
-        v = min(ball.CDT[version][i // 2 % 64] + i % 2, 2**16 - 1)
+        v = min(CDT[version][i // 2 % 64] + i % 2, 2**16 - 1)
         record[:2] = divmod(v, 256)[::-1]
         t = min(ball.threshold(version, record.tobytes()) + int(rng.integers(-2, 2)), 2**48 - 1)
         record[2:8] = octets(t.to_bytes(6, "little"))
@@ -338,11 +339,11 @@ def step(name: str, counts: tuple[int, ...], *arguments: Any, **more: Any) -> Op
     ]
     if name != "verify":  # gem5 skips the first call, since cold caches cost these little
         workloads = [replace(w, thin=[Part(name, replace(w, warm=False))]) for w in workloads]
-    more = {"sizes": lambda full: [record(k, LUCKY[k]) for k in range(6 if full else 2)]} | more
     return Operation(
         name,
         f"entry_{name}",
         [*arguments, Scalar("set")],
+        sizes=lambda full: [record(k, LUCKY[k]) for k in range(6 if full else 2)],
         edge_sizes=[record(0, LUCKY[0])],
         leak_sizes=[record(k, 1, CHACHA) for k in (0, 5)],
         workloads=workloads + more.pop("also", []),

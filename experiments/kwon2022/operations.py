@@ -36,7 +36,8 @@ def kernel(
 ) -> Operation:
     """It is timed warm, as the slides' means were."""
     sizes = list(timed.values())
-    more = {"sizes": lambda full: sizes * (20 if full else 1), "edge_sizes": sizes[:1]} | more
+    usual: Any = {"sizes": lambda full: sizes * (20 if full else 1), "edge_sizes": sizes[:1]}
+    more = usual | more
     workloads = [
         Workload(label, size, warm=True, quick=label not in NAMES[MEASURED:])
         for label, size in timed.items()

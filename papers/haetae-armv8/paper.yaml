@@ -1,8 +1,8 @@
 format: 1
 title: "Implementing HAETAE v1.0 on ARMv8"
-authors: [The presenters]
+authors: [] # the slides name none
 venue: Slides of a talk, in Korean
-year: 2024
+year: 2024 # inferred from the dates that they mention
 link: https://youtu.be/oMxPzOmG9BA
 platform: Apple M1, -O3, 10,000 calls with one key and one message
 

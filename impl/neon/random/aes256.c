@@ -4,6 +4,10 @@
 
 #include "random/streams.h"
 
+#ifndef __clang__ /* before version 13, GCC wants the whole extension for these intrinsics */
+#pragma GCC target "+crypto"
+#endif
+
 enum { ROUNDS = 14 };
 
 /* With four equal columns ShiftRows does nothing, so AESE with a zero key is the S-box. */

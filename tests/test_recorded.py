@@ -1,0 +1,89 @@
+"""The recorded runs, and the book and the README that are made from them."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+
+from armlattice import results
+from armlattice.plan import Plan, Selection
+from armlattice.report import wording
+from armlattice.report.dataset import STALE, Dataset
+from armlattice.toolchain import CLANG, FIRMWARE, TARGETS
+from support import ROOT, armlattice
+
+pytestmark = pytest.mark.xdist_group("recorded")
+BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
+
+
+def test_every_paper_is_recorded_and_nothing_is_stale():
+    data = Dataset(Plan(Selection(folder=ROOT)), None)
+    assert not (data.measurements.mark == STALE).any() and not (data.programs.mark == STALE).any()
+    for name, study in data.catalog.studies.items():
+        judged = data.verdicts[(data.verdicts.paper == name) & (data.verdicts.deciding == "yes")]
+        firmware = study.experiment.platform.target == FIRMWARE
+        assert set(judged.backend) == {"qemu"} | (set() if firmware else {"gem5"})
+        assert set(judged[judged.backend == "qemu"].claim) == set(study.paper.claims)
+
+
+def test_the_readme_repeats_the_recorded_runs():
+    rows = re.findall(
+        r"(?m)^\|.*`([\w-]+)`, `([\w-]+)` \| (.*) \|$", (ROOT / "README.md").read_text()
+    )
+    for paper, claim, cells in rows:
+        recorded = results.read(ROOT / "data" / f"{paper}-qemu" / "claims.csv")
+        row = next(recorded[(recorded.deciding == "yes") & (recorded.claim == claim)].itertuples())
+        assert cells == " | ".join(wording.claim_cells(row)).replace(" *", "")
+    assert len({paper for paper, _, _ in rows}) == 5
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("book")
+    tools = [CLANG, *(tool for target in TARGETS.values() for tool in (target.gcc, target.qemu))]
+    armlattice(folder, "book", **{tool.variable: "absent" for tool in tools})
+    return folder / "results" / "book"
+
+
+def test_the_book_needs_no_compiler_and_its_cells_ran(book):
+    def text(page):
+        return (book / page / "index.html").read_text()
+
+    assert "transposed: True" in text("park2018") and "B = [19 51 39]" in text("park2018")
+    assert "Toom-4:    3" in text("kwon2022") and "right: False" not in text("alkim2020")
+    for page in ("", "park2018", "azarderakhsh2015", "kwon2022", "haetae-armv8", "alkim2020"):
+        assert "measured this" not in text(page) and STALE not in text(page)
+
+
+def faults(pages, profile):
+    listed = quote(json.dumps([page.as_uri() for page in pages]))
+    options = ["--headless", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
+    options += ["--allow-file-access-from-files", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options += ["--virtual-time-budget=600000", "--dump-dom", f"--user-data-dir={profile}"]
+    options += ["--no-sandbox"] * (os.geteuid() == 0)
+    address = f"{Path(__file__).with_name('browser.html').as_uri()}?pages={listed}"
+    shown = subprocess.run([BROWSER, *options, address], capture_output=True, text=True, check=True)
+    return json.loads(html.unescape(re.search(r'id="faults">(.*?)</pre>', shown.stdout)[1]))
+
+
+@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
+def test_links_formulas_and_images_in_a_browser(book, tmp_path):
+    planted = book / "planted.html"
+    planted.write_text(
+        '<article><img src="absent.svg" alt="x"><math><merror></merror></math> {{ x }}'
+        '<a href="index.html#absent">x</a><div style="width: 999px">x</div></article>'
+    )
+    pages = [
+        p for p in sorted(book.rglob("*.html")) if not p.parts[len(book.parts)].startswith("_")
+    ]
+    pages = [page for page in pages if page.name not in ("genindex.html", "search.html")]
+    wanted = ["broken image", "broken formula", "too wide", "unfilled figure"]
+    assert len(pages) > 25 and faults(pages, tmp_path) == [
+        f"book/planted.html: {fault}" for fault in (*wanted, "dead link to index.html#absent")
+    ]
