@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from armlattice import verdict
 from armlattice.report import markup, plots, wording
 from armlattice.report.dataset import Dataset, Figure
-from armlattice.report.markup import Markup, code
+from armlattice.report.markup import code
 from armlattice.report.pages import table
 from armlattice.toolchain import FIRMWARE
 
@@ -178,7 +178,7 @@ def works(data: Dataset) -> str:
         lines.append(
             "- " + ". ".join([*named, title, markup.text(f"{paper.venue}, {paper.year}.")])
         )
-    return Markup("\n".join(lines))
+    return "\n".join(lines)
 
 
 def lattice() -> Canvas:

@@ -1,7 +1,6 @@
 """Ring-LWE: the oracle against check values, the proofs of ranges, and the built variants."""
 
 import hashlib
-import runpy
 from fractions import Fraction
 
 import numpy as np
@@ -16,10 +15,10 @@ from oracle import gaussian, lea, ringlwe
 from oracle import ringlwe_ranges as ranges
 from oracle.ringlwe import N, Q
 from support import ROOT, armlattice
+from tables import ringlwe as generator
 
 pytestmark = pytest.mark.xdist_group("ringlwe")
 PAPER = "azarderakhsh2015"
-TABLES = runpy.run_path(str(ROOT / "experiments" / PAPER / "tables.py"))
 SEED, MESSAGE = bytes.fromhex("0f1e2d3c4b5a69788796a5b4c3d2e1f0"), bytes(range(32))
 # The first 16 bytes of SHA-256, from an independent model of the scheme.
 RUN = {
@@ -65,10 +64,9 @@ def test_the_oracle_gives_the_check_values():
     assert ringlwe.decrypt(sk, ct) == MESSAGE
 
 
-def test_the_tables_are_the_generators():
-    assert (ROOT / "impl/c/ringlwe/tables.c").read_text() == TABLES["source"]()
+def test_the_assembly_scans_every_threshold():
     scan = (ROOT / "impl/neon/ringlwe/scan_armv7.S").read_text()
-    assert f"#define THRESHOLDS {len(TABLES['thresholds']('11.31'))}\n" in scan
+    assert f"#define THRESHOLDS {len(generator.thresholds('11.31'))}\n" in scan
 
 
 @pytest.mark.parametrize(
@@ -80,17 +78,17 @@ def test_the_tables_are_the_generators():
 )
 def test_the_samplers_tables(s, matrix, second):
     """With 11.32 they are de Clercq's."""
-    rows = TABLES["probabilities"](s)
+    rows = generator.probabilities(s)
     assert digest(b"".join(row.to_bytes(14) for row in rows)) == matrix
     assert tuple(rows) == gaussian.probabilities(s)
-    tables = [digest(bytes(table)) for table in TABLES["shortcuts"](s)]
+    tables = [digest(bytes(table)) for table in generator.shortcuts(s)]
     assert tables == ["cf17778f6371fe00c15dd2b476b376b2", second]
 
 
 def test_both_samplers_are_close_to_the_gaussian():
     assert sum(gaussian.probabilities()) == 2**109 - 29
     assert 0 < gaussian.scan_distance() <= Fraction(1, 2**58)
-    assert TABLES["thresholds"]("11.31") == gaussian.thresholds()
+    assert generator.thresholds("11.31") == gaussian.thresholds()
     assert min(gaussian.thresholds()) >= 2**32  # the vector scan takes 1 from the high half
 
 

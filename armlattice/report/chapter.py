@@ -5,6 +5,7 @@ import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
@@ -23,9 +24,7 @@ class Chapter:
     gallery: Gallery
 
     @classmethod
-    def builder(
-        cls, values: Callable[["Chapter"], dict[str, str]]
-    ) -> Callable[..., dict[str, str]]:
+    def builder(cls, values: Callable[[Self], dict[str, str]]) -> Callable[..., dict[str, str]]:
         """The `build` of a figures.py."""
         return lambda data, study, gallery: values(cls(data, study, gallery))
 

@@ -1,15 +1,12 @@
 """The numbers, tables and plots of the Ring-LWE chapter."""
 
 import math
-import runpy
-from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
-from armlattice.catalog import Study
 from armlattice.report import markup, pages, plots, wording
-from armlattice.report.dataset import Dataset, Figure
+from armlattice.report.chapter import Chapter
+from armlattice.report.dataset import Figure
 from armlattice.report.pages import table
 from oracle import gaussian, ringlwe, ringlwe_ranges
 
@@ -39,27 +36,17 @@ DIAGRAMS = {
 }
 
 
-@dataclass(frozen=True)
-class Chapter:
-    data: Dataset
-    study: Study
-    gallery: plots.Gallery
-
-    def cost(self, variant: str, operation: str = "ntt", **changes: str) -> Figure:
-        return self.data.figure(self.study, operation, "ringlwe-256", variant, **changes)
-
-    def published(self, claim: str) -> Figure:
-        assert self.study.paper
-        figures = self.study.paper.claims[claim].published
-        return Figure(figures.value if figures else math.nan)
+class RingLwe(Chapter):
+    def at(self, variant: str, operation: str = "ntt", **changes: str) -> Figure:
+        return self.cost(operation, "ringlwe-256", variant, **changes)
 
     def step_chart(self, name: str) -> str:
-        bars = [(v, self.study.variants[v].variant.role, self.cost(v)) for v in STEPS[name]]
+        bars = [(v, self.study.variants[v].variant.role, self.at(v)) for v in STEPS[name]]
         page = plots.ranked_bars(bars, f"modelled cycles ({WHERE})", "", FLOOR)
         return self.gallery.add(f"ringlwe-{name}", page, "One transform. Shorter is faster.")
 
     def lea(self) -> str:
-        bars = [(v, v, self.cost(v, "lea") / 1024) for v in PRINCIPALS]
+        bars = [(v, v, self.at(v, "lea") / 1024) for v in PRINCIPALS]
         page = plots.ranked_bars(bars, f"modelled cycles a byte ({WHERE})", ".2f")
         return self.gallery.add("ringlwe-lea", page, "LEA on one, four and eight blocks at once.")
 
@@ -67,9 +54,9 @@ class Chapter:
         rows = [
             [
                 name,
-                *(f"{self.cost(v, operation)}" for v in PRINCIPALS),
-                f"{self.cost('paper', operation) / self.cost('ours', operation):ratio}",
-                f"{self.cost('ours', operation, backend='gem5')}",
+                *(f"{self.at(v, operation)}" for v in PRINCIPALS),
+                f"{self.at('paper', operation) / self.at('ours', operation):ratio}",
+                f"{self.at('ours', operation, backend='gem5')}",
             ]
             for operation, name in (OPERATIONS | {"encrypt-ct": "Enc, constant time"}).items()
         ]
@@ -80,7 +67,7 @@ class Chapter:
         rows = []
         for core, described in self.data.catalog.cores.items():
             for target in described.targets:
-                old, paper, ours = (self.cost(v, core=core, target=target) for v in PRINCIPALS)
+                old, paper, ours = (self.at(v, core=core, target=target) for v in PRINCIPALS)
                 cells = [f"{old}", f"{paper}", f"{ours}", f"{paper / ours:ratio}"]
                 rows += [[markup.code(core), target, *cells]] * (not math.isnan(ours.value))
         columns = ["Core", "Code", ">Baseline", ">Paper", ">Ours", ">Over the paper"]
@@ -120,7 +107,7 @@ class Chapter:
                 )
             ),
         ):
-            costs = [self.published(claim), *(self.cost(v, operation) for v in ("paper", "ours"))]
+            costs = [self.published(claim), *(self.at(v, operation) for v in ("paper", "ours"))]
             rows.append([what, *(f"{self.published(f'{other}-{claim}') / c:ratio}" for c in costs)])
         columns = ["Ratio", ">Published figures", ">The paper, rebuilt", ">Ours"]
         return table(columns, rows, "A quoted figure over a published or a modelled one.")
@@ -152,19 +139,15 @@ def bounds() -> str:
     )
 
 
-def build(data: Dataset, study: Study, gallery: plots.Gallery) -> dict[str, str]:
-    chapter = Chapter(data, study, gallery)
-    cost, diagrams = chapter.cost, runpy.run_path(str(Path(__file__).with_name("diagrams.py")))
+def values(chapter: RingLwe) -> dict[str, str]:
+    cost = chapter.at
     tables = ("lea", "whole", "cores", "quoted", "ratios", "failures")
     return {
         **{f"chart_{name}": chapter.step_chart(name) for name in STEPS},
         **{name: getattr(chapter, name)() for name in tables},
-        **{
-            name: gallery.add(f"ringlwe-{name}", diagrams[name](), caption)
-            for name, caption in DIAGRAMS.items()
-        },
+        **chapter.diagrams(**DIAGRAMS),
         "bounds": bounds(),
-        "verdicts": pages.scoreboard(data, study),
+        "verdicts": pages.scoreboard(chapter.data, chapter.study),
         "published_ntt": wording.amount(chapter.published("ntt").value),
         "paper_ntt": f"{cost('paper')}",
         "ours_ntt": f"{cost('ours')}",
@@ -174,3 +157,6 @@ def build(data: Dataset, study: Study, gallery: plots.Gallery) -> dict[str, str]
         "thresholds": str(len(gaussian.thresholds())),
         "distance": f"2<sup>\N{MINUS SIGN}{-math.log2(gaussian.scan_distance()):.1f}</sup>",
     }
+
+
+build = RingLwe.builder(values)

@@ -1,13 +1,9 @@
 """The numbers, tables and plots of Park's chapter."""
 
-import runpy
-from dataclasses import dataclass
-from pathlib import Path
-
 from armlattice.backends.qemu.table import CAUSES
-from armlattice.catalog import Study
 from armlattice.report import pages, plots, wording
-from armlattice.report.dataset import Dataset, Figure
+from armlattice.report.chapter import Chapter
+from armlattice.report.dataset import Figure
 from armlattice.report.pages import table
 from oracle.lizard import CCA
 
@@ -29,22 +25,16 @@ def products(n: int) -> int:
     return CCA[n].m * n * CCA[n].bits
 
 
-@dataclass(frozen=True)
-class Chapter:
-    data: Dataset
-    study: Study
-    gallery: plots.Gallery
-
-    def cost(self, variant: str, n: int = 536, operation: str = "matmul", **changes: str) -> Figure:
-        return self.data.figure(self.study, operation, f"lizard-cca-n{n}", variant, **changes)
+class Park(Chapter):
+    def at(self, variant: str, n: int = 536, operation: str = "matmul", **changes: str) -> Figure:
+        return self.cost(operation, f"lizard-cca-n{n}", variant, **changes)
 
     def rate(self, variant: str, n: int = 536, **changes: str) -> Figure:
-        return self.cost(variant, n, **changes) / products(n)
+        return self.at(variant, n, **changes) / products(n)
 
-    def published(self, table: int, n: int) -> tuple[float, float]:
+    def on_the_pi(self, table: int, n: int) -> tuple[float, float]:
         """The baseline's and the proposal's cycles, from the paper's milliseconds."""
-        assert self.study.paper
-        figures = self.study.paper.claims[f"table{table}-n{n}"].published
+        figures = self.claim(f"table{table}-n{n}").published
         assert figures and figures.baseline and figures.variant
         return figures.baseline * PI_CYCLES_PER_MS, figures.variant * PI_CYCLES_PER_MS
 
@@ -70,7 +60,7 @@ class Chapter:
         rows = [(v, n) for v in ("baseline", "paper", "ours") for n in CCA]
         parts = {c: [self.rate(v, n, metric=f"{c}-cycles").value for v, n in rows] for c in CAUSES}
         page = plots.stacked_bars(
-            [f"{v}, n = {n}{self.cost(v, n).mark}" for v, n in rows], parts, PER_PRODUCT
+            [f"{v}, n = {n}{self.at(v, n).mark}" for v, n in rows], parts, PER_PRODUCT
         )
         caption = "Cycles in which instructions issue, and cycles spent waiting, by cause."
         return self.gallery.add("park2018-stalls", page, caption)
@@ -78,7 +68,7 @@ class Chapter:
     def against_the_pi(self) -> str:
         rows = []
         for n in PUBLISHED_SETS:
-            old, new = (cycles / products(n) for cycles in self.published(3, n))
+            old, new = (cycles / products(n) for cycles in self.on_the_pi(3, n))
             modelled = [self.rate(v, n) for v in ("baseline", "baseline-unjammed", "paper")]
             figures = [old, *modelled[:2], new, modelled[2]]
             rows.append(
@@ -122,9 +112,9 @@ class Chapter:
         rows = []
         for n in PUBLISHED_SETS:
             entries = n * CCA[n].bits
-            old, new = (cycles / entries for cycles in self.published(2, n))
+            old, new = (cycles / entries for cycles in self.on_the_pi(2, n))
             loops, cycles, zips = (
-                self.cost(v, n, "transpose") / entries
+                self.at(v, n, "transpose") / entries
                 for v in ("baseline", "baseline-cycles", "paper")
             )
             rows.append(
@@ -152,14 +142,14 @@ class Chapter:
     def generators(self) -> str:
         rows = []
         for n in CCA:
-            old, new = self.published(4, n) if n in PUBLISHED_SETS else (0, 0)
+            old, new = self.on_the_pi(4, n) if n in PUBLISHED_SETS else (0, 0)
             row = [str(n), f"{Figure(old) / new:ratio}"]
             for operation in ("keygen", "keygen-chacha"):
                 base, paper, ours = (
-                    self.cost(v, n, operation) for v in ("baseline", "paper", "ours")
+                    self.at(v, n, operation) for v in ("baseline", "paper", "ours")
                 )
                 row += [
-                    f"{self.cost('baseline', n) / base:.0%}",
+                    f"{self.at('baseline', n) / base:.0%}",
                     f"{base / paper:ratio}",
                     f"{base / ours:ratio}",
                 ]
@@ -208,18 +198,19 @@ class Chapter:
 
     def gain_span(self, old: str, new: str) -> str:
         gains = sorted(
-            (self.cost(old, n) / self.cost(new, n) for n in PUBLISHED_SETS), key=lambda f: f.value
+            (self.at(old, n) / self.at(new, n) for n in PUBLISHED_SETS), key=lambda f: f.value
         )
         return f"{gains[0]:ratio} to {gains[-1]:ratio}"
 
 
-def build(data: Dataset, study: Study, gallery: plots.Gallery) -> dict[str, str]:
-    chapter = Chapter(data, study, gallery)
-    diagrams = runpy.run_path(str(Path(__file__).with_name("diagrams.py")))
-    gains = sorted(old / new for old, new in (chapter.published(3, n) for n in PUBLISHED_SETS))
+def values(chapter: Park) -> dict[str, str]:
+    gains = sorted(old / new for old, new in (chapter.on_the_pi(3, n) for n in PUBLISHED_SETS))
     return {
         **{f"chart_{name}": chapter.step_chart(name) for name in STEPS},
-        **{f"table{k}": pages.scoreboard(data, study, f"Table {k}") for k in (2, 3, 4)},
+        **{
+            f"table{k}": pages.scoreboard(chapter.data, chapter.study, f"Table {k}")
+            for k in (2, 3, 4)
+        },
         **{name: getattr(chapter, name)() for name in ("stalls", "against_the_pi", "sets")},
         **{name: getattr(chapter, name)() for name in ("transposes", "generators", "ours")},
         "in_gem5": chapter.in_gem5(),
@@ -227,16 +218,15 @@ def build(data: Dataset, study: Study, gallery: plots.Gallery) -> dict[str, str]
         "published_gain": f"{wording.ratio(gains[0])} to {wording.ratio(gains[-1])}",
         "paper_gain": chapter.gain_span("baseline", "paper"),
         "ours_gain": chapter.gain_span("paper", "ours"),
-        "vector_gain": f"{chapter.cost('baseline-scalar') / chapter.cost('baseline'):ratio}",
+        "vector_gain": f"{chapter.at('baseline-scalar') / chapter.at('baseline'):ratio}",
         "paper_per_vector": f"{chapter.rate('paper') / FLOOR:.1f}",
-        "zip_diagram": gallery.add(
-            "park2018-zip",
-            diagrams["transpose"](),
-            "Three rounds of interleaving. Follow column 0, in bold, into the first register.",
-        ),
-        "tile_diagram": gallery.add(
-            "park2018-registers",
-            diagrams["tile"](),
-            "The Armv7 tile fills all 16 vector registers. One of its 32 multiplications is lit.",
+        **chapter.diagrams(
+            transpose="Three rounds of interleaving. Follow column 0, in bold, into the first "
+            "register.",
+            tile="The Armv7 tile fills all 16 vector registers. One of its 32 multiplications "
+            "is lit.",
         ),
     }
+
+
+build = Park.builder(values)

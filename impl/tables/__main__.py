@@ -1,8 +1,9 @@
 from pathlib import Path
 
-from tables import haetae, mlwe, scabbard
+from tables import haetae, mlwe, ringlwe, scabbard
 
 FILES = {
+    "c/ringlwe/tables.c": ringlwe.source,
     "neon/scabbard/ntt_tables.h": scabbard.source,
     "c/haetae/ntt_tables.h": haetae.scalar_ntt,
     "c/haetae/fft_tables.h": haetae.scalar_fft,

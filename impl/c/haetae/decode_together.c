@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t x;
     const uint8_t *at;
+    uint32_t slot; /* x's low bits, which the next look-up needs first */
 } reader;
 
 typedef uint16_t eight __attribute__((vector_size(16), aligned(2), may_alias));
@@ -41,12 +42,13 @@ INLINE reader start(table *t, const haetae_coded *coded, const haetae_code *code
         if (low <= high / width * width)
             t->symbols[high / width] = s;
     }
-    return (reader){load_le32(t->bytes), t->bytes + 4};
+    const uint32_t x = load_le32(t->bytes);
+    return (reader){x, t->bytes + 4, x & ((1u << precision) - 1)};
 }
 
 INLINE uint16_t next(reader *r, const table *t, unsigned precision)
 {
-    const uint32_t slot = r->x & ((1u << precision) - 1), i = slot >> (precision - 10);
+    const uint32_t mask = (1u << precision) - 1, slot = r->slot, i = slot >> (precision - 10);
     uint32_t symbol = t->symbols[i], frequency = t->frequencies[i];
     uint32_t offset = t->offsets[i] + (slot - (i << (precision - 10)));
     if (precision > 10 && __builtin_expect(!frequency, 0)) {
@@ -57,8 +59,11 @@ INLINE uint16_t next(reader *r, const table *t, unsigned precision)
     uint32_t x = frequency * (r->x >> precision) + offset;
     if (__builtin_expect(x < RANS_LOW >> 8, 0))
         x = x << 8 | *r->at++;
-    uint32_t refilled = secret_opaque(x << 8 | *r->at); /* made in any case, so no branch */
+    /* Both outcomes are made in any case, so there is no branch. */
+    uint32_t byte = *r->at, refilled = secret_opaque(x << 8 | byte);
+    uint32_t kept_slot = secret_opaque(x & mask), new_slot = secret_opaque((x << 8 & mask) | byte);
     r->at += x < RANS_LOW;
+    r->slot = x < RANS_LOW ? new_slot : kept_slot;
     r->x = x < RANS_LOW ? refilled : x;
     return (uint16_t)symbol;
 }

@@ -1,4 +1,4 @@
-/* Constants, which experiments/azarderakhsh2015/tables.py writes to tables.c.
+/* Constants, which impl/tables/ringlwe.py writes to tables.c.
  * A first index is 0 for the transform and 1 for its inverse. */
 #ifndef RINGLWE_TABLES_H
 #define RINGLWE_TABLES_H
