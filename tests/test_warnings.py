@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from armlattice import library
 from armlattice.backends.qemu.model import SOURCES
 from armlattice.builds import HARNESS, Unit, variant_program
 from armlattice.plan import Plan, Selection
@@ -45,9 +46,11 @@ def test_no_warnings(compiler, tmp_path):
         for path in SOURCES
         if path.suffix == ".c"
     }
+    units |= {Unit(t, library.SOURCES / "declassify.c") for t in toolchains.values()}
     with ThreadPoolExecutor(2) as pool:
         assert "".join(pool.map(complaints, units)) == ""
-    assert set(ROOT.glob("impl/**/*.[cS]")) <= {unit.source for unit in units}
+    unused = set(ROOT.glob("impl/**/*.[cS]")) - {unit.source for unit in units}
+    assert unused == {library.SOURCES / "example.c"}  # the test of the export compiles that
 
     (tmp_path / "planted.c").write_text("int f(int unused) { return 0; }\n")
     assert "unused" in complaints(Unit(toolchains["armv7"], tmp_path / "planted.c"))
