@@ -29,7 +29,9 @@ def _figures(claim: Claim, costs: Costs) -> dict[str, Any] | None:
     if metric == "cycles" and not absolute and not cost(claim.variant, metric):
         metric = "time"  # a ratio of times stands in where there is no cycle counter
     old = cost(claim.baseline, metric, claim.baseline_parameters)
-    new, ours = cost(claim.variant, metric), cost("ours", metric)
+    new = cost(claim.variant, metric)
+    # A count of one kind of reduction says nothing of a variant that uses another.
+    ours = None if metric == "reductions" else cost("ours", metric)
     if not new or not (absolute or old):
         return None
     figures: dict[str, Any] = {"ours_gain": ours and new.value / ours.value}

@@ -1,6 +1,5 @@
 """The tables and plots of the pages that span the papers."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -37,6 +36,7 @@ SHOWN = {
         ("Kyber-768, decapsulation", "decaps", "kyber-r2-768"),
     ),
 }
+REBUILT = {"verify": "reductions"}  # all of HAETAE's `paper` that verification runs
 SCHEMES = {
     "lizard-cca-n536": ("keygen", "", ""),
     "ringlwe-256": ("keygen", "encrypt", "decrypt"),
@@ -52,7 +52,8 @@ CORES = ("cortex-a9", "cortex-a53", "cortex-a72", "apple-m1", "cortex-m4")
 
 def gain(data: Dataset, paper: str, operation: str, parameters: str, **axes: str) -> Figure:
     study = data.catalog.studies[paper]
-    old, new = (data.figure(study, operation, parameters, v, **axes) for v in ("paper", "ours"))
+    variants = (REBUILT.get(operation, "paper"), "ours")
+    old, new = (data.figure(study, operation, parameters, v, **axes) for v in variants)
     return old / new
 
 
@@ -98,20 +99,12 @@ def portability(data: Dataset) -> str:
     rows = []
     for paper, ((label, operation, name), _) in SHOWN.items():
         home, cells = data.catalog.studies[paper].experiment.platform.target, []
-        what = operation, name
         for core in CORES:
             targets = data.catalog.cores[core].targets
             target = home if home in targets else next(iter(targets))
-            figure = gain(data, paper, *what, core=core, target=target)
-            if math.isnan(figure.value):  # the paper's variant may need an extension
-                study, axes = data.catalog.studies[paper], {"core": core, "target": target}
-                figure = data.figure(study, *what, "baseline", **axes) / data.figure(
-                    study, *what, "ours", **axes
-                )
-            cells.append(f"{figure:ratio}")
+            cells.append(f"{gain(data, paper, operation, name, core=core, target=target):ratio}")
         rows.append([label, *cells])
-    note = "Ours over the paper's method, or over the baseline where the core cannot run that. "
-    note += "Modelled, on the qemu backend."
+    note = "Ours over the paper's method. Modelled, on the qemu backend."
     return table(["", *(f">{core}" for core in CORES)], rows, note)
 
 
@@ -195,9 +188,10 @@ def lattice() -> Canvas:
             )
         axes.scatter(*target, 50, plots.COLOURS[7], marker="x")
         axes.scatter(*found, 110, "none", edgecolors=plots.COLOURS[7])
-        axes.set(xlim=(-3, 14), ylim=(-1.5, 12), aspect="equal")
+        axes.set(xlim=(-2.5, 13.5), ylim=(-1.5, 11.5), aspect="equal")
         axes.set_title(title, size=10)
-        axes.axis("off")
+        axes.set(xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color="#999999")
     return page
 
 

@@ -53,7 +53,7 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
             heading = f"**[{markup.text(study.experiment.title)}]({link}.md)**"
             first = [f"{name.split()[-1]} et al." for name in study.paper.authors[:1]]
             boards.append(f"{heading} ({markup.text(', '.join([*first, str(study.paper.year)]))})")
-            boards.append(pages.scoreboard(data, study))
+            boards += [pages.scoreboard(data, study), pages.folded_claims(data, study)]
     return values | {"scoreboard": "\n\n".join(boards)}
 
 

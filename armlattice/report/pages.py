@@ -54,6 +54,16 @@ def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
     return table(columns, rows, note)
 
 
+def folded_claims(data: Dataset, study: Study) -> str:
+    """For a paper whose scoreboard shows only the headlines: each of its tables, folded away."""
+    listed = list(study.paper.claims.values()) if study.paper else []
+    if all(claim.headline for claim in listed):
+        return ""
+    sources = dict.fromkeys(claim.source for claim in listed if not claim.quoted)
+    tables = (f"**{markup.text(name)}**\n\n{scoreboard(data, study, name)}" for name in sources)
+    return "\n\n".join(["::::{dropdown} Every claim", *tables, "::::"])
+
+
 def _verdict_grid(verdicts: pd.DataFrame, columns: list[str], note: str) -> str:
     """A row for each published claim, and a column for each value of `columns`."""
     judged = verdicts[~verdicts.verdict.isin(UNJUDGED)]

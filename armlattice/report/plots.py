@@ -79,18 +79,17 @@ def grouped_bars(
     title: str,
 ) -> Canvas:
     page, axes = canvas(3.4)
-    width = 0.84 / len(series)
+    width, crowded = 0.84 / len(series), len(series) > 4
     for index, (name, figures) in enumerate(series.items()):
         places = np.arange(len(groups)) + (index + 0.5) * width - 0.42
         heights = np.nan_to_num([figure.value for figure in figures])
         drawn = axes.bar(places, heights, width, label=name, **style(index))  # type: ignore[arg-type]
-        axes.bar_label(
-            drawn, [format(figure, number) for figure in figures], padding=2, fontsize=7.5
-        )
+        labels = [format(figure, number) for figure in figures]
+        axes.bar_label(drawn, labels, padding=2, fontsize=7.5, rotation=90 * crowded)
     axes.set_xticks(range(len(groups)), groups)
     axes.set_ylabel(label)
     axes.set_xlabel(title)
-    axes.margins(y=0.1)
+    axes.margins(y=0.18 if crowded else 0.1)
     axes.grid(axis="y")
     page.legend(loc="outside upper center", ncols=min(len(series), 4))
     return page

@@ -38,7 +38,8 @@ def tally(claims: Any) -> str:
 
 
 def setting(row: Any) -> str:
-    place = "this host" if row.target == "host" else f"{row.core}, {row.target}"
+    named = dict.fromkeys([row.core, row.target])  # the Cortex-M4 is both
+    place = "this host" if row.target == "host" else ", ".join(named)
     return f"{place}, {row.compiler} -{row.level}, {row.backend} backend"
 
 

@@ -57,7 +57,7 @@ def ablation(c: Chapter) -> str:
         axes.axvline(0, color="#333333", lw=0.6)
         axes.set_title(name, size=10)
         axes.set_yticks(range(len(TECHNIQUES)), TECHNIQUES)
-        axes.margins(x=0.3)
+        axes.margins(x=0.42)
     axes.invert_yaxis()
     page.supxlabel(f"thousands of modelled cycles saved ({c.where})", size=10)
     caption = "Decapsulation with each technique alone, against the baseline, and with all."
@@ -96,7 +96,7 @@ def tradeoff(c: Chapter) -> str:
     return c.gallery.add("m4-tradeoff", page, "Key generation. Down and to the left is better.")
 
 
-def keys(c: Chapter) -> str:
+def key_forms(c: Chapter) -> str:
     rows, members = [], c.study.definition.operations["keygen"]
     for name, slide in zip(SMALLEST, ("+7%", "+18%", "+9%"), strict=True):
         for suffix, title in FORMS.items():
@@ -178,17 +178,8 @@ def manual(c: Chapter) -> str:
     return table(["", ">Published", ">With the fitted rules", ">Without"], rows, "Modelled cycles.")
 
 
-def every_claim(c: Chapter) -> str:
-    assert c.study.paper
-    sources = dict.fromkeys(x.source for x in c.study.paper.claims.values() if not x.quoted)
-    return "\n\n".join(
-        f":::{{dropdown}} {source}\n{pages.scoreboard(c.data, c.study, source)}\n:::"
-        for source in sources
-    )
-
-
 def values(c: Chapter) -> dict[str, str]:
-    parts = (reductions, ablation, polynomials, tradeoff, keys, shares, peers, manual, every_claim)
+    parts = (reductions, ablation, polynomials, tradeoff, key_forms, shares, peers, manual)
     ours = sum((own(c, operation, "ours") for operation in KEM), Figure(0))
     return {
         **{part.__name__: part(c) for part in parts},
@@ -203,6 +194,7 @@ def values(c: Chapter) -> dict[str, str]:
         ),
         "rings": rings(),
         "verdicts": pages.scoreboard(c.data, c.study),
+        "every_claim": pages.folded_claims(c.data, c.study),
         "ours_share": f"{ours / sum((peer(c, operation) for operation in KEM), Figure(0)):.0%}",
     }
 

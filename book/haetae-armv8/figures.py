@@ -101,7 +101,8 @@ def ceiling(c: Chapter) -> str:
         whole = c.cost(operation, V1, "baseline")
         parts = zip(("freeze", "centre", "draw"), counts, strict=True)
         spent = sum((c.cost(part, V2, "baseline") * count for part, count in parts), Figure(0))
-        gains = (whole / (whole - spent), whole / c.cost(operation, V1, "paper"))
+        rebuilt = c.cost(operation, V1, "paper" if counts[2] else "reductions")
+        gains = (whole / (whole - spent), whole / rebuilt)
         rows.append([code(operation), f"{spent / whole:.1%}", *(f"{g:ratio}" for g in gains)])
     columns = ["Version 1.0", ">Share of these parts", ">If they were free", ">Rebuilt"]
     return table(columns, rows, f"Of the baseline's cycles, modelled on {c.where}.")

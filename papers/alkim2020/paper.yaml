@@ -7,14 +7,16 @@ link: https://eprint.iacr.org/2020/012
 platform: STM32F407 at 24 MHz, GCC 9 at -O3
 
 # The slides' tables were not legible, so the figures come from the files that they were made from:
-#   Speed, Stack, Unrolled, Seed key  erdemalkim/NewHope-Compact-M4, benchmarks.md, commit e9e489b7
-#   Before                            mupq/pqm4, benchmarks.md, commit be0c421a
-#   In pqm4                           the same file at commit f0f573eb, which has this paper's code
-#   Botros et al.                     mupq/nttm4, README.md, commit 6bbee0ef
-#   Polynomials                       UIC-ESLAS/ImprovedPlantardArithmetic, f_benchmarks.txt, commit 58fba3da
+#   For speed, For stack, Unrolled, Seed key
+#                  erdemalkim/NewHope-Compact-M4, benchmarks.md, commit e9e489b7
+#   Before         mupq/pqm4, benchmarks.md, commit be0c421a
+#   Gain           Before, over For speed
+#   In pqm4        the same file at commit f0f573eb, which has this paper's code
+#   Botros et al.  mupq/nttm4, README.md, commit 6bbee0ef
+#   Polynomials    UIC-ESLAS/ImprovedPlantardArithmetic, f_benchmarks.txt, commit 58fba3da
 claims:
   speed-kyber-r2-512-keygen:
-    {<<: &speed {source: "Speed", headline: false},
+    {<<: &speed {source: "For speed", headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 452919}}
   speed-kyber-r2-512-encaps:
     {<<: *speed, operation: encaps, parameters: kyber-r2-512, published: {variant: 586380}}
@@ -64,7 +66,7 @@ claims:
     {<<: *speed, operation: decaps, parameters: newhope-compact-1024, published: {variant: 940023}}
 
   stack-kyber-r2-512-keygen:
-    {<<: &stack {source: "Stack", variant: paper-stack, headline: false},
+    {<<: &stack {source: "For stack", variant: paper-stack, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 461693}}
   stack-kyber-r2-512-encaps:
     {<<: *stack, operation: encaps, parameters: kyber-r2-512, published: {variant: 586754}}
@@ -146,7 +148,7 @@ claims:
     {<<: *before, operation: decaps, parameters: newhope-1024, published: {variant: 1760470}}
 
   gain-kyber-r2-512-keygen:
-    {<<: &gain {source: "Speed over before", headline: false},
+    {<<: &gain {source: "Gain", headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {baseline: 514291, variant: 452919}}
   gain-kyber-r2-512-encaps:
     {<<: *gain, operation: encaps, parameters: kyber-r2-512, published: {baseline: 652769, variant: 586380}}
@@ -318,7 +320,7 @@ claims:
     {<<: *botros, operation: decaps, parameters: kyber-r2-1024, published: {variant: 1653000}}
 
   speed-bytes-kyber-r2-512-keygen:
-    {<<: &speed-bytes {source: "Speed, stack bytes", metric: stack, headline: false},
+    {<<: &speed-bytes {source: "For speed, bytes", metric: stack, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 2896}}
   speed-bytes-kyber-r2-512-encaps:
     {<<: *speed-bytes, operation: encaps, parameters: kyber-r2-512, published: {variant: 2344}}
@@ -368,7 +370,7 @@ claims:
     {<<: *speed-bytes, operation: decaps, parameters: newhope-compact-1024, published: {variant: 5024}}
 
   stack-bytes-kyber-r2-512-keygen:
-    {<<: &stack-bytes {source: "Stack, stack bytes", metric: stack, variant: paper-stack, headline: false},
+    {<<: &stack-bytes {source: "For stack, bytes", metric: stack, variant: paper-stack, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 2392}}
   stack-bytes-kyber-r2-512-encaps:
     {<<: *stack-bytes, operation: encaps, parameters: kyber-r2-512, published: {variant: 2344}}
@@ -418,7 +420,7 @@ claims:
     {<<: *stack-bytes, operation: decaps, parameters: newhope-compact-1024, published: {variant: 5024}}
 
   before-bytes-kyber-r2-512-keygen:
-    {<<: &before-bytes {source: "Before, stack bytes", metric: stack, variant: baseline, headline: false},
+    {<<: &before-bytes {source: "Before, bytes", metric: stack, variant: baseline, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 2952}}
   before-bytes-kyber-r2-512-encaps:
     {<<: *before-bytes, operation: encaps, parameters: kyber-r2-512, published: {variant: 2552}}
@@ -450,7 +452,7 @@ claims:
     {<<: *before-bytes, operation: decaps, parameters: newhope-1024, published: {variant: 19576}}
 
   pqm4-bytes-kyber-r2-512-keygen:
-    {<<: &pqm4-bytes {source: "In pqm4, stack bytes", metric: stack, variant: paper-stack, headline: false},
+    {<<: &pqm4-bytes {source: "In pqm4, bytes", metric: stack, variant: paper-stack, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 2404}}
   pqm4-bytes-kyber-r2-512-encaps:
     {<<: *pqm4-bytes, operation: encaps, parameters: kyber-r2-512, published: {variant: 2484}}
@@ -482,7 +484,7 @@ claims:
     {<<: *pqm4-bytes, operation: decaps, parameters: newhope-1024, published: {variant: 5044}}
 
   botros-bytes-kyber-r2-512-keygen:
-    {<<: &botros-bytes {source: "Botros et al., stack bytes", metric: stack, variant: baseline, quoted: true, headline: false},
+    {<<: &botros-bytes {source: "Botros et al., bytes", metric: stack, variant: baseline, quoted: true, headline: false},
      operation: keygen, parameters: kyber-r2-512, published: {variant: 3136}}
   botros-bytes-kyber-r2-512-encaps:
     {<<: *botros-bytes, operation: encaps, parameters: kyber-r2-512, published: {variant: 2720}}

@@ -8,6 +8,7 @@ platform: Apple M1, -O3, 10,000 calls with one key and one message
 
 claims:
   # Total milliseconds. The slides' cycles are these times 320.
+  # Verification draws nothing, so there `paper` is the same code as `reductions`.
   main-keygen:
     {source: "Main table", operation: keygen, parameters: haetae-v1-120, variant: paper,
      published: {baseline: 2705, variant: 2702, unit: ms}}
@@ -15,7 +16,7 @@ claims:
     {source: "Main table", operation: sign, parameters: haetae-v1-120, variant: paper,
      published: {baseline: 13546, variant: 9030, unit: ms}}
   main-verify:
-    {source: "Main table", operation: verify, parameters: haetae-v1-120, variant: paper,
+    {source: "Main table", operation: verify, parameters: haetae-v1-120, variant: reductions,
      published: {baseline: 413, variant: 339, unit: ms}}
   again-keygen:
     {source: "Second run", operation: keygen, parameters: haetae-v1-120, variant: paper,
@@ -24,7 +25,7 @@ claims:
     {source: "Second run", operation: sign, parameters: haetae-v1-120, variant: paper,
      published: {baseline: 12400, variant: 9991, unit: ms}}
   again-verify:
-    {source: "Second run", operation: verify, parameters: haetae-v1-120, variant: paper,
+    {source: "Second run", operation: verify, parameters: haetae-v1-120, variant: reductions,
      published: {baseline: 411, variant: 349, unit: ms}}
   # With the system's randomness the AES instructions play no part.
   system-keygen:

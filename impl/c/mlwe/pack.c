@@ -51,9 +51,9 @@ MLWE_APART void mlwe_emit(mlwe_sink *sink, int16_t *a, unsigned ring, unsigned w
     const mlwe_ring r = mlwe_rings[ring];
     mlwe_reduce(a, ring);
     // [compress
+    /* A division here would take a time that depends on a[i]. */
     if (width < r.width)
-        for (size_t i = 0; i < r.n;
-             i++) /* a division here would take a time that depends on a[i] */
+        for (size_t i = 0; i < r.n; i++)
             a[i] = (int16_t)((uint64_t)(((uint32_t)a[i] << width) + r.q / 2) * r.reciprocal >> 40);
     // compress]
     if (sink->out) {
