@@ -79,9 +79,7 @@ def test_links_formulas_and_images_in_a_browser(book, tmp_path):
         '<article><img src="absent.svg" alt="x"><math><merror></merror></math> {{ x }}'
         '<a href="index.html#absent">x</a><div style="width: 999px">x</div></article>'
     )
-    pages = [
-        p for p in sorted(book.rglob("*.html")) if not p.parts[len(book.parts)].startswith("_")
-    ]
+    pages = sorted(set(book.rglob("*.html")) - set(book.glob("_*/**/*.html")))
     pages = [page for page in pages if page.name not in ("genindex.html", "search.html")]
     wanted = ["broken image", "broken formula", "too wide", "unfilled figure"]
     assert len(pages) > 25 and faults(pages, tmp_path) == [

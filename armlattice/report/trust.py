@@ -93,8 +93,8 @@ def agreement(data: Dataset, gallery: plots.Gallery) -> str:
     if both.empty:
         return markup.table([], [])
     points = {
-        f"{paper}, {source}": (list(group.measured), list(group.measured_gem5))
-        for (paper, source), group in both.groupby(["paper", "source"], sort=False)
+        str(paper): (list(group.measured), list(group.measured_gem5))
+        for paper, group in both.groupby("paper", sort=False)
     }
     across, up = (f"speed-up modelled by {backend}" for backend in ("qemu", "gem5"))
     apart = both[both.apart.abs() > AGREEMENT]
