@@ -23,7 +23,7 @@ TINY = Scheme("tiny", {"pk": 2, "sk": 2, "ct": 2, "ss": 1}, None, None)
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
-        ("run --paper park2019", "Did you mean 'park2018'? Valid: azarderakhsh2015, "),
+        ("run --paper park2019", "Did you mean 'park2018'? Valid: alkim2020, "),
         ("run --core cortex-a35", "Did you mean 'cortex-a53'"),
         ("run --variant our", "Did you mean 'ours'"),
         ("run --compiler gcx", "Valid: gcc, clang"),

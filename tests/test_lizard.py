@@ -43,7 +43,7 @@ def test_the_oracle_gives_the_known_answers(name):
 
 @pytest.mark.parametrize(
     ("variant", "target", "count"),
-    [("baseline", "host", 3), ("ours", "armv7", 1), ("ours", "aarch64", 1), ("paper", "armv7", 1)],
+    [("baseline", "host", 2), ("ours", "armv7", 1), ("ours", "aarch64", 1), ("paper", "armv7", 1)],
 )
 def test_c_gives_the_known_answers_of_all_twelve_schemes(folder, variant, target, count):
     plan, build = one_build(CATALOG, STUDY, variant, target, Selection())

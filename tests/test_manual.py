@@ -2,14 +2,19 @@
 
 import re
 import shlex
+import shutil
 import subprocess
+
+import pytest
 
 from armlattice import results
 from armlattice.toolchain import host_extensions
 from support import COMMAND, ENVIRONMENT, ROOT, armlattice
 
 
-def test_the_page_on_adding_an_optimisation(tmp_path):
+@pytest.mark.xdist_group("park2018")
+def test_the_page_on_adding_an_optimisation(tmp_path, park_run):
+    shutil.copytree(park_run[0], tmp_path / "results")  # as for a reader who has run the project
     page = (ROOT / "book" / "manual" / "adding.md").read_text()
     blocks = re.findall(r"```bash\n(.*?)```", page, re.DOTALL)
     script = "\n".join(["set -e", f'armlattice() {{ {shlex.join(COMMAND)} "$@"; }}', *blocks])

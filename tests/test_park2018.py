@@ -19,13 +19,6 @@ pytestmark = pytest.mark.xdist_group("park2018")
 SETS = (536, 663, 816, 952, 1088, 1300)
 
 
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("with spaces") / "a b"
-    folder.mkdir()
-    return folder / "results", armlattice(folder, "run", "--paper", "park2018", "--no-book").stdout
-
-
 def timer_for(out, variant, target="armv7", **options):
     catalog = Catalog()
     _, build = one_build(catalog, catalog.study("park2018"), variant, target, Selection())
@@ -36,8 +29,8 @@ def timer_for(out, variant, target="armv7", **options):
     return timer, subject
 
 
-def test_every_row_of_the_three_tables_has_a_verdict(run):
-    out, printed = run
+def test_every_row_of_the_three_tables_has_a_verdict(park_run):
+    out, printed = park_run
     claims = results.read(out / "claims.csv").set_index("claim")
     assert list(claims.index) == [f"table{t}-n{n}" for t in (2, 3, 4) for n in SETS]
     assert (claims.measured > 0).all() and (claims.deciding == "yes").all()
@@ -46,14 +39,14 @@ def test_every_row_of_the_three_tables_has_a_verdict(run):
     assert all(name in printed for name in claims.index)
 
 
-def test_the_exhibit_is_caught_for_its_own_fault_and_is_not_ranked(run):
-    row = results.read(run[0] / "variants.csv").query("variant == 'unsigned-secret'").iloc[0]
+def test_the_exhibit_is_caught_for_its_own_fault_and_is_not_ranked(park_run):
+    row = results.read(park_run[0] / "variants.csv").query("variant == 'unsigned-secret'").iloc[0]
     assert row.status == "caught" and re.search(r"b\[0\]\[\d\] is \d+ but should be", row.note)
-    assert "unsigned-secret" not in set(results.read(run[0] / "measurements.csv").variant)
+    assert "unsigned-secret" not in set(results.read(park_run[0] / "measurements.csv").variant)
 
 
-def test_stall_causes_add_up_to_the_cycles(run):
-    table = results.read(run[0] / "measurements.csv").query("method == 'whole'")
+def test_stall_causes_add_up_to_the_cycles(park_run):
+    table = results.read(park_run[0] / "measurements.csv").query("method == 'whole'")
     key = ["target", "operation", "parameters", "variant"]
     causes = table[table.metric.str.endswith("-cycles")].groupby(key).value.sum()
     assert len(causes) and causes.equals(table[table.metric == "cycles"].groupby(key).value.sum())
@@ -61,8 +54,8 @@ def test_stall_causes_add_up_to_the_cycles(run):
 
 @pytest.mark.parametrize("variant", ["baseline", "paper", "ours"])
 @pytest.mark.parametrize("operation", ["matmul", "keygen"])
-def test_slices_predict_the_whole_within_3_percent(run, operation, variant):
-    timer, subject = timer_for(run[0], variant)
+def test_slices_predict_the_whole_within_3_percent(park_run, operation, variant):
+    timer, subject = timer_for(park_run[0], variant)
     chosen = subject.interface.operations[operation]
     (workload, *_), operations = chosen.workloads, subject.interface.operations
 
@@ -78,15 +71,15 @@ def test_slices_predict_the_whole_within_3_percent(run, operation, variant):
 
 
 @pytest.mark.parametrize("target", ["armv7", "aarch64"])
-def test_every_class_that_the_kernels_use_is_calibrated(run, target):
+def test_every_class_that_the_kernels_use_is_calibrated(park_run, target):
     used = set()
     for variant in ("baseline", "paper", "ours"):
-        timer, subject = timer_for(run[0], variant, target, profile=True)
+        timer, subject = timer_for(park_run[0], variant, target, profile=True)
         kinds = {line.address: line.instruction.kind for line in timer.model.lines}
         for operation in map(subject.interface.operations.get, ("matmul", "transpose")):
             executed = time_case(timer, subject, operation, {"m": 9, "n": 203, "l": 41}, False)
             used |= {kinds[int(key.split()[0])] for key in executed}
-    table = results.read(run[0] / "calibration.csv").query("target == @target")
+    table = results.read(park_run[0] / "calibration.csv").query("target == @target")
     assert table.error.abs().max() <= 0.1
     # The chips' table has no row for prefetches.
     assert used - {name for kinds in table["class"] for name in kinds.split()} == {"prefetch"}
@@ -94,13 +87,13 @@ def test_every_class_that_the_kernels_use_is_calibrated(run, target):
 
 
 @pytest.mark.parametrize("variant", ["tile", "tile-scheduled"])
-def test_the_steps_that_a_quick_run_leaves_out_work_on_aarch64(run, variant):
+def test_the_steps_that_a_quick_run_leaves_out_work_on_aarch64(park_run, variant):
     arguments = ("lizard-kem-n536", "--variant", variant, "--target", "aarch64", "--count", 1)
-    assert "ss = 40AF01E46A2B150E" in armlattice(run[0].parent, "kat", *arguments).stdout
+    assert "ss = 40AF01E46A2B150E" in armlattice(park_run[0].parent, "kat", *arguments).stdout
 
 
-def test_the_profile_finds_the_tile_loop(run):
-    timer, subject = timer_for(run[0], "ours", profile=True)
+def test_the_profile_finds_the_tile_loop(park_run):
+    timer, subject = timer_for(park_run[0], "ours", profile=True)
     matmul = subject.interface.operations["matmul"]
     found = profile(timer, subject, matmul, matmul.workloads[0], False)
     assert found["functions"][0]["function"] == "lizard_tile"

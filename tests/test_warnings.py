@@ -16,6 +16,10 @@ from support import ROOT
 
 def complaints(unit):
     command = [*unit.command, "-Werror", "-Wa,--fatal-warnings", "-c", "-o", "/dev/null"]
+    # Unlike GCC's, none of Clang's warnings comes from its optimiser.
+    command += ["-fsyntax-only"] * (
+        unit.toolchain.compiler == "clang" and unit.source.suffix == ".c"
+    )
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     return done.stderr if done.returncode else ""
 

@@ -14,7 +14,17 @@ from armlattice import results
 from armlattice.plan import Plan, Selection
 from armlattice.recipes import Recipes
 from offenders import FOLD, c
-from support import COMMAND, ENVIRONMENT, ROOT, SAMPLE_RUN, add_core, add_variant, armlattice, edit
+from support import (
+    COMMAND,
+    ENVIRONMENT,
+    ROOT,
+    SAMPLE_RUN,
+    add_core,
+    add_variant,
+    armlattice,
+    copy_sample,
+    edit,
+)
 
 RUN = (*SAMPLE_RUN, "--target", "aarch64")
 UNSHARE = ["unshare", "--mount", "--map-root-user"]
@@ -79,12 +89,19 @@ def test_a_change_reruns_exactly_what_depends_on_it(sample):
     assert rerun(sample, *run) == {("samples", name) for name in ("baseline", "paper", "extra")}
 
 
-def test_two_runs_give_identical_tables(sample):
-    armlattice(sample, *SAMPLE_RUN, "--out", "one")
-    armlattice(sample, *SAMPLE_RUN, "--out", "another place", PADDING="x" * 999)
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    sample = copy_sample(tmp_path_factory.mktemp("undisturbed"))
+    armlattice(sample, *RUN)
+    return sample / "results"
+
+
+@pytest.mark.xdist_group("undisturbed")
+def test_two_runs_give_identical_tables(sample, undisturbed):
+    armlattice(sample, *RUN, "--out", "another place", PADDING="x" * 999)
     for name in ("measurements.csv", "claims.csv", "calibration.csv"):
-        assert (sample / "one" / name).read_text() == (sample / "another place" / name).read_text()
-    claim = results.read(sample / "one" / "claims.csv").iloc[0]
+        assert (undisturbed / name).read_text() == (sample / "another place" / name).read_text()
+    claim = results.read(undisturbed / "claims.csv").iloc[0]
     assert (claim.target, claim.deciding, claim.verdict) == ("aarch64", "yes", "exceeded")
 
 
@@ -99,7 +116,8 @@ def test_a_variant_that_breaks_loses_its_number_until_mended(sample):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_run_resumes(sample, how):
+@pytest.mark.xdist_group("undisturbed")
+def test_an_interrupted_run_resumes(sample, how, undisturbed):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     # A shell's background job ignores SIGINT, and its children would inherit that.
     quiet["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -117,8 +135,7 @@ def test_an_interrupted_run_resumes(sample, how):
     assert process.returncode != 0 and done
 
     armlattice(sample, *RUN)
-    armlattice(sample, *RUN, "--out", "fresh")
-    resumed, fresh = (sample / out / "measurements.csv" for out in ("results", "fresh"))
+    resumed, fresh = (out / "measurements.csv" for out in (sample / "results", undisturbed))
     assert resumed.read_text() == fresh.read_text()
 
 
