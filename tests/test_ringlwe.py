@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from armlattice import claims, results
+from armlattice import results
 from armlattice.catalog import Catalog
 from armlattice.commands.single import one_build, subject_in
 from armlattice.plan import Selection
@@ -228,14 +228,13 @@ def test_variants_agree_on_100_records(out, scheme):
 
 
 def test_the_aarch64_builds_pass_their_checks(out):
-    passed = results.read(out / "variants.csv").query("status == 'passed' and target == 'aarch64'")
+    run = ("run", "--paper", PAPER, "--core", "apple-m1", "--target", "aarch64", "--no-book")
+    armlattice(out.parent, *run, "--out", "m1")
+    claims = results.read(out.parent / "m1" / "claims.csv").set_index("claim")
+    assert claims.verdict["ntt"] == "inconclusive"  # a Cortex-A9's cycles say nothing of an M1's
+    passed = results.read(out.parent / "m1" / "variants.csv").query("status == 'passed'")
+    assert set(passed.target) == {"aarch64"}
     assert {"baseline", "paper", "ours"} <= set(passed.variant)
-
-
-def test_a_cortex_a9s_cycles_say_nothing_of_an_m1s():
-    recorded = results.read(ROOT / "data" / f"{PAPER}-qemu" / "measurements.csv")
-    judged = claims.judge_all(Catalog(), recorded).query("claim == 'ntt' and core == 'apple-m1'")
-    assert set(judged.verdict) == {"inconclusive"}
 
 
 def test_a_copy_of_a_file_with_several_kernels_links(out):
