@@ -4,3 +4,5 @@ executor: slurm
 jobs: 100
 latency-wait: 30
 slurm-init-seconds-before-status-checks: 5
+# The default, sacct, waits for ever on a cluster that keeps no accounts.
+slurm-status-command: squeue
