@@ -9,6 +9,7 @@ import pytest
 
 from armlattice import results
 from armlattice.catalog import Catalog
+from armlattice.commands import export
 from armlattice.commands.single import one_build, subject_in
 from armlattice.plan import Selection
 from oracle import gaussian, lea, ringlwe
@@ -241,3 +242,9 @@ def test_a_copy_of_a_file_with_several_kernels_links(out):
     armlattice(out.parent, "new", PAPER, "ntt", "interleaved", "--from", "paper")
     assert (out.parent / "experiments" / PAPER / "variants/interleaved/sams2.h").exists()
     armlattice(out.parent, "kat", "ringlwe-256", "--variant", "interleaved", "--count", 1)
+
+
+def test_it_is_exported_for_a_target_that_its_own_core_lacks():
+    selection = Selection(paper=PAPER, target="aarch64", book=False)
+    offered = [export._candidates(plan) for plan in export._plans(selection, "aarch64")]
+    assert [list(papers) for papers in offered] == [[], [PAPER]]

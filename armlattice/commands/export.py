@@ -3,6 +3,7 @@
 import json
 import math
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from armlattice import VERSION, library, workflow
@@ -10,6 +11,25 @@ from armlattice.errors import InputError, choose
 from armlattice.files import shown
 from armlattice.plan import Build, Plan, Selection
 from armlattice.toolchain import LINUX, TARGETS
+
+BOTH_TARGETS = "cortex-a53"
+
+
+def _plans(selection: Selection, target: str) -> Iterator[Plan]:
+    """A paper whose own core lacks the target is ranked on one that has both of Arm's."""
+    yield (plan := Plan(selection))
+    if target in plan.core(BOTH_TARGETS).targets and not selection.core:
+        rest = tuple(
+            study.name
+            for study in plan.studies
+            if target in study.experiment.targets
+            and target not in plan.core(study.experiment.platform.core).targets
+        )
+        if rest:
+            named = {name.lower() for name in selection.variant}
+            variants = named & {v for paper in rest for v in plan.catalog.studies[paper].variants}
+            changes = {"paper": rest, "core": (BOTH_TARGETS,), "variant": tuple(sorted(variants))}
+            yield Plan(selection.model_copy(update=changes), plan.catalog)
 
 
 def _candidates(plan: Plan) -> dict[str, dict[str, list[Build]]]:
@@ -52,13 +72,16 @@ def export(target: str, destination: Path, selection: Selection, out: Path) -> N
             f"{shown(destination)} exists and is not an empty folder; nothing was written"
         )
     backend = "native" if target == "host" else "qemu"
-    plan = Plan(
-        selection.model_copy(update={"target": (target,), "backend": backend, "book": False})
+    selection = selection.model_copy(
+        update={"target": (target,), "backend": backend, "book": False}
     )
-    if not (candidates := _candidates(plan)):
+    chosen = []
+    for plan in _plans(selection, target):
+        if candidates := _candidates(plan):
+            workflow.make(plan, out, [path for samples in candidates.values() for path in samples])
+            chosen += [_fastest(samples, out) for samples in candidates.values()]
+    if not chosen:
         raise InputError(f"none of these papers has a library for {target}")
-    workflow.make(plan, out, [path for samples in candidates.values() for path in samples])
-    chosen = [_fastest(samples, out) for samples in candidates.values()]
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
         (folder := Path(scratch, "library")).mkdir()
