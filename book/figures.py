@@ -46,7 +46,7 @@ SCHEMES = {
         ("newhope-1024", "newhope-compact-768", "ml-kem-768"), ("keygen", "encaps", "decaps")
     ),
 }
-MINUTES = {"park2018": 2, "azarderakhsh2015": 1, "kwon2022": 1, "haetae-armv8": 1, "alkim2020": 1.5}
+MINUTES = {"park2018": 1, "azarderakhsh2015": 1, "kwon2022": 1, "haetae-armv8": 1, "alkim2020": 1.5}
 CORES = ("cortex-a9", "cortex-a53", "cortex-a72", "apple-m1", "cortex-m4")
 
 
@@ -168,9 +168,8 @@ def works(data: Dataset) -> str:
         title = f"*{markup.text(paper.title)}*"
         title = f"[{title}]({paper.link})" if paper.link else title
         named = [markup.text(", ".join(paper.authors))] * bool(paper.authors)
-        lines.append(
-            "- " + ". ".join([*named, title, markup.text(f"{paper.venue}, {paper.year}.")])
-        )
+        dated = paper.venue if str(paper.year) in paper.venue else f"{paper.venue}, {paper.year}"
+        lines.append("- " + ". ".join([*named, title, markup.text(f"{dated}.")]))
     return "\n".join(lines)
 
 

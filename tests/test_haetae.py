@@ -87,8 +87,13 @@ def test_variants_take_the_rare_paths(out, variant):
         takes_the_rare_paths(session.call)
 
 
-def test_ours_gives_the_files_of_100_records(out):
-    with running(out, PAPER, "ours") as session:
+# A full run replays these files too, except for the intermediate steps.
+STEPS = [name for name, entry in STUDY.variants.items() if entry.variant.brief]
+
+
+@pytest.mark.parametrize("variant", ["ours", *(pytest.param(name, marks=slow) for name in STEPS)])
+def test_variants_give_the_files_of_100_records(out, variant):
+    with running(out, PAPER, variant) as session:
         for name in SCHEMES:
             assert answers.replay_file(session.call, SCHEMES[name], KNOWN.files[name]) == 100
 

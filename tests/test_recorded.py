@@ -47,7 +47,8 @@ def test_the_readme_repeats_the_recorded_runs():
 def book(tmp_path_factory):
     folder = tmp_path_factory.mktemp("book")
     tools = [CLANG, *(tool for target in TARGETS.values() for tool in (target.gcc, target.qemu))]
-    armlattice(folder, "book", **{tool.variable: "absent" for tool in tools})
+    offline = dict.fromkeys(("http_proxy", "https_proxy"), "absent://")  # any download fails
+    armlattice(folder, "book", **offline, **{tool.variable: "absent" for tool in tools})
     return folder / "results" / "book"
 
 
