@@ -47,10 +47,6 @@ def run(
     gem5_image: Annotated[
         str, Option(help="For gem5: an Apptainer image that has it, as a path or docker://NAME.")
     ] = "",
-    container: Annotated[
-        str, Option(help="Build, verify and measure in this Apptainer image.")
-    ] = "",
-    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
     core: Annotated[Many, Option(help="Default: the paper's.")] = None,
     target: Annotated[Many, Option(help="armv7, aarch64, cortex-m4 or host. Default: all.")] = None,
     compiler: Annotated[Many, Option(help="gcc or clang. Default: the paper's.")] = None,
@@ -59,6 +55,10 @@ def run(
     book: Annotated[bool, Option(help="Write the book.")] = True,
     out: Out = RESULTS,
     folder: Folder = HERE,
+    container: Annotated[
+        str, Option(help="Build, verify and measure in this Apptainer image.")
+    ] = "",
+    slurm: Annotated[bool, Option("--slurm", help="Submit the jobs to Slurm.")] = False,
 ) -> None:
     """Build, verify and measure every variant, and write the book."""
     from armlattice.commands.run import run as command

@@ -145,9 +145,14 @@ class Build:
 class Sample:
     """One measuring job. A model or a board times one build; a computer times several, in turns."""
 
-    operations: list[str]
-    """Several only for one build."""
+    operation: str
     builds: list[Build]
+    batched: tuple[str, ...] = ()
+    """Further operations, only for one build."""
+
+    @property
+    def operations(self) -> list[str]:
+        return [self.operation, *self.batched]
 
 
 class Plan:
@@ -303,7 +308,8 @@ class Plan:
             for operations in [wanted] if batched else [[o] for o in wanted]:
                 what = f"batch-{builds.digest(operations)[:8]}" if batched else operations[0]
                 path = f"samples/{self.backend}/{build.toolchain.key}/{who}/{what}.{extent}.json"
-                found.setdefault(path, Sample(operations, [])).builds.append(build)
+                sample = Sample(operations[0], [], tuple(operations[1:]))
+                found.setdefault(path, sample).builds.append(build)
         return found
 
     @cached_property

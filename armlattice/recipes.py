@@ -186,7 +186,7 @@ def _staging_jobs(plan: Plan) -> dict[str, Job]:
 
 
 def measure(plan: Plan, sample: Sample) -> Job:
-    first, operation = sample.builds[0], sample.operations[0]
+    first, operation = sample.builds[0], sample.operation
     inputs: list[Path | str] = [path for b in sample.builds for path in (b.check, b.program.path)]
     inputs += with_imports(first.study.definition_file)
     if plan.backend == "board":

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +21,16 @@ class Checks:
     """Operations that the variant itself provides. They get the most cases."""
     exhibit: bool
     variable_time: bool
-    few_sizes: bool
-    """What only calls the variant's kernels is checked at its first edge size alone."""
     needs: list[str]
     known: dict[str, list[answers.Digests]]
-    files: dict[str, str]
-    """Digests of whole response files, by scheme."""
     recipe: dict[str, Any] | None
     """For the audit. A host build has one only if no Arm build stands in for it."""
     mach_o: dict[str, list[str]]
     """Commands that assemble for Apple silicon, by the ELF object of the same source."""
+    few_sizes: bool = False
+    """What only calls the variant's kernels is checked at its first edge size alone."""
+    files: dict[str, str] = field(default_factory=dict)
+    """Digests of whole response files, by scheme."""
 
 
 def _cases(subject: Subject, operation: Operation, own: bool) -> Iterator[cases.Case]:

@@ -10,7 +10,7 @@ from armlattice.jobs.subject import Subject
 from armlattice.operation import Part
 
 
-def measure(
+def measure_batch(
     subject: dict[str, Any],
     sets: dict[str, list[str]],
     whole: bool,
@@ -35,5 +35,16 @@ def measure(
     return rows
 
 
+def measure(
+    subject: dict[str, Any],
+    operation: str,
+    sets: list[str],
+    whole: bool,
+    thin: list[str],
+    model: Any,
+) -> list[dict[str, Any]]:
+    return measure_batch(subject, {operation: sets}, whole, {operation: thin}, model)
+
+
 if __name__ == "__main__":
-    serve(measure)
+    serve(measure_batch)

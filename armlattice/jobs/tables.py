@@ -13,12 +13,14 @@ from armlattice.jobs import serve
 from armlattice.plan import MODELS, Build, Plan, Selection
 from armlattice.toolchain import LINUX
 
+UNITS = {"stack": "bytes", "code": "bytes", "instructions": "instructions"}
+
 
 def _unit(metric: str) -> str:
     kind = metric.rpartition("-")[2]
     if kind in ("cycles", "misses"):
         return f"modelled {kind}"
-    return "bytes" if metric in ("stack", "code") else kind
+    return UNITS.get(metric, kind)
 
 
 def _load(path: str) -> Any:
@@ -72,9 +74,7 @@ def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
                 common["core"] = "host" if plan.backend == "native" else "remote"
             for row in rows:
                 unit = _unit(row["metric"])
-                timed = build.study.definition.operations[
-                    row.get("operation", sample.operations[0])
-                ]
+                timed = build.study.definition.operations[row.get("operation", sample.operation)]
                 about = {"operation": timed.name, "conditions": timed.conditions, "unit": unit}
                 yield common | about | row
 
