@@ -25,6 +25,7 @@ from armlattice.recipes import TABLES, Recipes, simulations
 
 MESSAGE_LINES = 14
 SPARE_BYTES = 4 << 20
+SCHEDULER = Path(__file__).with_name("scheduler.py")
 SNAKEMAKE = "Snakemake"  # as the output of a failure that no job owns
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
 _RULE = re.compile(r"(?:local)?rule (\w+):")
@@ -96,7 +97,8 @@ def _snakemake(plan: Plan, out: Path, lock: int, arguments: Sequence[str]) -> bo
     settings = plan.selection.model_dump(mode="json") | {"out": str(out)}
     write_whole(out / "selection.json", json.dumps(settings))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    command = [sys.executable, "-m", "snakemake", "--configfile", str(out / "selection.json")]
+    program = ["-m", "snakemake"] if plan.selection.slurm else ["-P", str(SCHEDULER)]
+    command = [sys.executable, *program, "--configfile", str(out / "selection.json")]
     command += ["--snakefile", str(ROOT / "Snakefile"), "--scheduler", "greedy"]
     if plan.selection.slurm:
         command += ["--profile", str(ROOT / "experiments" / "profiles" / "slurm")]

@@ -1,5 +1,6 @@
 """What reruns, and what survives an interruption."""
 
+import compileall
 import os
 import shutil
 import signal
@@ -13,6 +14,7 @@ import pytest
 from armlattice import results
 from armlattice.plan import Plan, Selection
 from armlattice.recipes import Recipes
+from armlattice.workflow import SCHEDULER
 from offenders import FOLD, c
 from support import (
     COMMAND,
@@ -151,6 +153,7 @@ def test_a_wheel_runs_a_users_folder_and_writes_the_book(sample, tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     site = tmp_path / "site packages"
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    compileall.compile_dir(site, quiet=1)  # as pip does
     installed = sorted(site.rglob("*"))
     summary = "'<script>alert(1)</script> {{ 7 * 191 }} | [a](b)'"
     add_variant(sample, "mine", c(FOLD, "aarch64").source, summary=summary)
@@ -182,6 +185,17 @@ def test_a_full_disk_loses_nothing_and_is_named(sample):
     done = subprocess.run(command, cwd=sample, env=ENVIRONMENT, capture_output=True, text=True)
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
     assert "the disk is full" in done.stderr
+
+
+def test_a_long_job_causes_no_extra_scheduling(tmp_path):
+    (tmp_path / "Snakefile").write_text("rule:\n output: '{n}'\n shell: 'sleep 1.5; : > {output}'")
+
+    def passes(*arguments):
+        command = [sys.executable, "-P", SCHEDULER, "-c1", "--verbose", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+        return done.stderr.count("Ready jobs:")
+
+    assert passes("a", "b") == 2 < passes("c", "d", "--max-jobs-per-timespan", "100/1s")
 
 
 def test_the_work_grows_linearly_with_the_variants(sample):

@@ -1,5 +1,6 @@
 """What the Snakemake rules run, each as `python -m armlattice.jobs.NAME OUTPUT JSON`."""
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from armlattice.files import write_whole
 def serve(job: Callable[..., Any]) -> None:
     """Calls `job` with the JSON object's fields, and writes its result as the output."""
     output, arguments = sys.argv[1:]
+    gc.freeze()  # the imported modules stay, and scanning them is much of a short job
     try:
         result = job(**json.loads(arguments))
         if result is not None:
