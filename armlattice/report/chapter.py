@@ -40,8 +40,8 @@ class Chapter:
         assert self.study.paper
         return self.study.paper.claims[name]
 
-    def published(self, name: str) -> Figure:
-        figures = self.claim(name).published
+    def published(self, claim: str) -> Figure:
+        figures = self.claim(claim).published
         return Figure(figures.value if figures else math.nan)
 
     def designers(self) -> str:

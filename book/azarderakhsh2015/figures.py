@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from armlattice.report import markup, pages, plots, wording
-from armlattice.report.chapter import Chapter
+from armlattice.report.chapter import Chapter as Base
 from armlattice.report.dataset import Figure
 from armlattice.report.pages import table
 from oracle import gaussian, ringlwe, ringlwe_ranges
@@ -36,9 +36,9 @@ DIAGRAMS = {
 }
 
 
-class RingLwe(Chapter):
+class RingLwe(Base):
     def at(self, variant: str, operation: str = "ntt", **changes: str) -> Figure:
-        return self.cost(operation, "ringlwe-256", variant, **changes)
+        return super().cost(operation, "ringlwe-256", variant, **changes)
 
     def step_chart(self, name: str) -> str:
         bars = [(v, self.study.variants[v].variant.role, self.at(v)) for v in STEPS[name]]
@@ -125,6 +125,12 @@ class RingLwe(Chapter):
         note = "Each message has a fresh key, and the interval is 95%. The exact rate for messages "
         note += "takes the bits as independent."
         return table(["", ">Wrong bits", ">Wrong messages"], rows, note)
+
+
+class Chapter(RingLwe):
+    """For programs that call `at` by its released name."""
+
+    cost = RingLwe.at  # type: ignore[assignment]
 
 
 def bounds() -> str:

@@ -2,7 +2,7 @@
 
 from armlattice.backends.qemu.table import CAUSES
 from armlattice.report import pages, plots, wording
-from armlattice.report.chapter import Chapter
+from armlattice.report.chapter import Chapter as Base
 from armlattice.report.dataset import Figure
 from armlattice.report.pages import table
 from oracle.lizard import CCA
@@ -25,9 +25,9 @@ def products(n: int) -> int:
     return CCA[n].m * n * CCA[n].bits
 
 
-class Park(Chapter):
+class Park(Base):
     def at(self, variant: str, n: int = 536, operation: str = "matmul", **changes: str) -> Figure:
-        return self.cost(operation, f"lizard-cca-n{n}", variant, **changes)
+        return super().cost(operation, f"lizard-cca-n{n}", variant, **changes)
 
     def rate(self, variant: str, n: int = 536, **changes: str) -> Figure:
         return self.at(variant, n, **changes) / products(n)
@@ -203,7 +203,19 @@ class Park(Chapter):
         return f"{gains[0]:ratio} to {gains[-1]:ratio}"
 
 
+class Chapter(Park):
+    """For programs that call `at` and `on_the_pi` by their released names."""
+
+    cost = Park.at  # type: ignore[assignment]
+    published = Park.on_the_pi  # type: ignore[assignment]
+
+
 def values(chapter: Park) -> dict[str, str]:
+    drawn = chapter.diagrams(
+        transpose="Three rounds of interleaving. Follow column 0, in bold, into the first "
+        "register.",
+        tile="The Armv7 tile fills all 16 vector registers. One of its 32 multiplications is lit.",
+    )
     gains = sorted(old / new for old, new in (chapter.on_the_pi(3, n) for n in PUBLISHED_SETS))
     return {
         **{f"chart_{name}": chapter.step_chart(name) for name in STEPS},
@@ -220,12 +232,8 @@ def values(chapter: Park) -> dict[str, str]:
         "ours_gain": chapter.gain_span("paper", "ours"),
         "vector_gain": f"{chapter.at('baseline-scalar') / chapter.at('baseline'):ratio}",
         "paper_per_vector": f"{chapter.rate('paper') / FLOOR:.1f}",
-        **chapter.diagrams(
-            transpose="Three rounds of interleaving. Follow column 0, in bold, into the first "
-            "register.",
-            tile="The Armv7 tile fills all 16 vector registers. One of its 32 multiplications "
-            "is lit.",
-        ),
+        "zip_diagram": drawn["transpose"],
+        "tile_diagram": drawn["tile"],
     }
 
 
