@@ -1,5 +1,6 @@
 """A fault in a page fails the build, and recorded figures are labelled."""
 
+import re
 import runpy
 import shutil
 
@@ -10,7 +11,7 @@ from armlattice.errors import CheckError
 from armlattice.plan import Plan, Selection
 from armlattice.report import book
 from armlattice.report.dataset import RECORDED, STALE, Dataset
-from armlattice.report.plots import Gallery
+from armlattice.report.plots import Gallery, canvas
 from support import ROOT, SAMPLE_RUN, armlattice, edit
 
 NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3}\n---\n"
@@ -74,3 +75,14 @@ def test_the_chapters_scripts_keep_their_released_names(tmp_path):
     ring = script["Chapter"](*arguments)
     assert ring.cost("ours") == data.figure(ring.study, "ntt", "ringlwe-256", "ours")
     assert ring.published(claim="ntt").value > 0
+
+
+def test_figures_of_one_name_keep_their_own_pictures(tmp_path):
+    gallery, files = Gallery(tmp_path), {}
+    for title, name in (("diagram", "tile"), ("chart", "tile"), ("third", "tile-2")):
+        page, axes = canvas(1)
+        axes.set_title(title)
+        files[title] = re.search(r"figures/\S+", gallery.add(name, page, "A caption."))[0]
+    assert files["diagram"] == "figures/tile.svg"
+    for title, file in files.items():
+        assert f"<!-- {title} -->" in (tmp_path / file).read_text()

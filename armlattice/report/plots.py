@@ -138,8 +138,12 @@ class Gallery:
     def __init__(self, sources: Path) -> None:
         self.sources, self._folder = sources, sources / "figures"
         self._folder.mkdir(exist_ok=True)
+        self._taken: set[str] = set()
 
     def add(self, name: str, page: Canvas, caption: str) -> str:
+        while name in self._taken:  # a chart and a diagram may both be named after one variant
+            name += "-2"
+        self._taken.add(name)
         page.savefig(self._folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
         marks = notes(text.get_text() for axes in page.axes for text in axes.texts)
         alt = " ".join(caption.replace('"', "").split())
