@@ -8,7 +8,7 @@ The program provides these functions, where `set` is a member's position in the 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -17,15 +17,31 @@ import numpy as np
 from armlattice.operation import Array, Call, Operation, Scalar, Scheme, Size, Values, Workload
 from oracle.generators import AesCtrDrbg
 
-__all__ = ["Family", "Member", "octets"]
+__all__ = ["Family", "Member", "flipped", "octets", "spread"]
 
 _FULL_REPEATS = 3
 """How many random cases each member gets in the `full` profile. In `quick` it gets one."""
+_HASH_BYTES = 32
+_AT_EACH_END = 8
+_Examples = Iterator[tuple[str, Values]]
 
 
 def octets(data: bytes) -> Any:
     """The bytes as a read-only array, which is how an operation takes and gives them."""
     return np.frombuffer(data, np.uint8)
+
+
+def spread(length: int, stride: int) -> list[int]:
+    """Places in a string at most `stride` apart, and all near its ends, where loops go wrong."""
+    ends = min(_AT_EACH_END, length)
+    return sorted({*range(ends), *range(0, length, stride), *range(length - ends, length)})
+
+
+def flipped(data: Any, place: int, bit: int = 0) -> Any:
+    """A copy of an array of bytes, with one bit inverted."""
+    altered = np.array(data)
+    altered[place] ^= 1 << bit
+    return altered
 
 
 @dataclass(frozen=True)
@@ -47,10 +63,38 @@ class Member:
     """Whether the `quick` profile times it, and checks its edge cases and known answers."""
     name: str = ""
     """The name of its scheme and its workloads. The default is the title in lower case."""
+    ct_fields: Sequence[tuple[int, int]] = ()
+    """The ciphertext's runs of little-endian fields, each as their count and their width in bits.
+    With these, a byte is altered in its least significant bit, which decryption will not notice."""
 
 
 def _name_of(member: Member) -> str:
     return member.name or member.title.lower()
+
+
+def _slightest_bit(member: Member, place: int) -> int:
+    """The bit of a ciphertext's byte that weighs least in its field.
+
+    A change to a weighty bit changes the decrypted message, and then even a comparison that skips
+    this byte finds a difference.
+    """
+    start = 8 * place
+    for count, width in member.ct_fields:
+        if start < count * width:
+            return min(range(8), key=lambda bit: (start + bit) % width)
+        start -= count * width
+    return 0
+
+
+def _with_public_part(secrets: bytes, sk: bytes, pk: bytes) -> bytes | None:
+    """`secrets`, with the public key and the hash after it taken from `sk`, if that holds them.
+
+    The result passes the check that FIPS 203 makes on a secret key, and hides the same matrix.
+    """
+    if (start := sk.find(pk)) < 0:
+        return None
+    end = start + len(pk) + _HASH_BYTES
+    return secrets[:start] + sk[start:end] + secrets[end:]
 
 
 @dataclass(frozen=True)
@@ -86,16 +130,23 @@ class Family:
                 arrays=[
                     self._field("ct", "out"),
                     self._field("ss", "out"),
-                    self._field("pk", "in"),
+                    replace(self._field("pk", "in"), draw=partial(self._honest_key, "pk")),
                     encaps_coins,
                 ],
                 oracle=self._encaps_oracle,
+                invalid=partial(self._random_keys, "pk"),
             ),
             self._operation(
                 "decaps",
-                arrays=[self._field("ss", "out"), self._field("ct", "in"), self._field("sk", "in")],
+                arrays=[
+                    self._field("ss", "out"),
+                    self._field("ct", "in"),
+                    replace(self._field("sk", "in"), draw=partial(self._honest_key, "sk")),
+                ],
                 oracle=self._decaps_oracle,
                 examples=self._ciphertexts,
+                alterations=self._altered_ciphertexts,
+                invalid=partial(self._random_keys, "sk"),
             ),
         ]
 
@@ -161,16 +212,45 @@ class Family:
         ss = self.decaps(parameters, values["sk"].tobytes(), values["ct"].tobytes())
         return {"ss": octets(ss)}
 
-    def _ciphertexts(self, size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Values]]:
-        """A valid ciphertext, and two that only the comparison in decapsulation can reject."""
+    def _key_pair(self, size: Size, rng: np.random.Generator) -> tuple[bytes, bytes]:
         member = self._member(size)
-        pk, sk = self.keygen(member.parameters, rng.bytes(sum(member.key_draws)))
+        return self.keygen(member.parameters, rng.bytes(sum(member.key_draws)))
+
+    def _honest_key(self, name: str, size: Size, rng: np.random.Generator) -> Any:
+        pk, sk = self._key_pair(size, rng)
+        return octets(pk if name == "pk" else sk)
+
+    def _random_keys(self, name: str, size: Size, rng: np.random.Generator) -> _Examples:
+        length = self._member(size).lengths[name]
+        yield f"random bytes as {name}", {name: octets(rng.bytes(length))}
+        yield f"{name} with every bit set", {name: octets(b"\xff" * length)}
+
+    def _exchange(self, size: Size, rng: np.random.Generator) -> tuple[bytes, bytes, bytes]:
+        """A public key, its secret key, and a valid ciphertext."""
+        member, (pk, sk) = self._member(size), self._key_pair(size, rng)
         ct, _ = self.encaps(member.parameters, pk, rng.bytes(sum(member.encaps_draws)))
+        return pk, sk, ct
+
+    def _ciphertexts(self, size: Size, rng: np.random.Generator) -> _Examples:
+        """A valid ciphertext, two that only the comparison can reject, and other secrets."""
+        pk, sk, ct = self._exchange(size, rng)
         yield "a valid ciphertext", {"sk": octets(sk), "ct": octets(ct)}
         for place in (0, len(ct) - 1):
-            altered = octets(ct).copy()
-            altered[place] ^= 1  # so slight a change still decrypts to the same message
+            altered = flipped(octets(ct), place, _slightest_bit(self._member(size), place))
             yield f"one with byte {place} altered", {"sk": octets(sk), "ct": altered}
+        _, other = self._key_pair(size, rng)
+        for label, secrets in (("another key's secrets", other), ("zeros", bytes(len(sk)))):
+            if mixed := _with_public_part(secrets, sk, pk):
+                yield f"{label} in the secret key", {"sk": octets(mixed), "ct": octets(ct)}
+            elif secrets is other:
+                yield "another secret key", {"sk": octets(other), "ct": octets(ct)}
+
+    def _altered_ciphertexts(self, size: Size, rng: np.random.Generator, stride: int) -> _Examples:
+        """Each must give the key of implicit rejection, which it does only if it is compared."""
+        _, sk, ct = self._exchange(size, rng)
+        for place in spread(len(ct), stride):
+            altered = flipped(octets(ct), place, _slightest_bit(self._member(size), place))
+            yield f"a ciphertext with byte {place} altered", {"sk": octets(sk), "ct": altered}
 
     def _generate(
         self, position: int, call: Call, record: Mapping[str, bytes], _earlier: int

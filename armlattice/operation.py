@@ -67,6 +67,9 @@ class Array:
     bounds_for: Callable[[Size], tuple[int, int]] | None = None
     result_bounds_for: Callable[[Size], tuple[int, int]] | None = None
     """For bounds that depend on the size."""
+    draw: Callable[[Size, np.random.Generator], Any] | None = None
+    """Gives random contents that are valid, for an input such as a key that a range cannot
+    describe. The checks then put nothing else in it, except what the examples give."""
 
     @property
     def sent(self) -> bool:
@@ -89,10 +92,12 @@ class Array:
             return self.result_bounds_for(size)
         return self.result_bounds or self.span(size)
 
-    def bytes(self, size: Size) -> int:
+    def dimensions(self, size: Size) -> tuple[int, ...]:
         shape = self.shape(size)
-        count = math.prod(shape) if isinstance(shape, Sequence) else shape
-        return int(count) * np.dtype(self.dtype).itemsize
+        return tuple(map(int, shape)) if isinstance(shape, Sequence) else (int(shape),)
+
+    def bytes(self, size: Size) -> int:
+        return math.prod(self.dimensions(size)) * np.dtype(self.dtype).itemsize
 
 
 @dataclass(frozen=True)
@@ -160,10 +165,25 @@ class Operation:
     """Outputs need only be congruent to the oracle's."""
     reports: str = ""
     """The metric under which its result is recorded."""
+    alterations: Callable[[Size, np.random.Generator, int], Iterable[tuple[str, Values]]] = _none
+    """Many named changes to the first example, such as one for each byte of a ciphertext. They are
+    checked but not traced. The last argument is how far apart the changed bytes may be."""
+    invalid: Callable[[Size, np.random.Generator], Iterable[tuple[str, Values]]] = _none
+    """Named inputs that it may refuse, by leaving each output untouched or filled with one byte."""
+    only_with: str = ""
+    """A function that not every variant has. The operation is checked in those that do."""
 
     @property
     def arrays(self) -> list[Array]:
         return [argument for argument in self.arguments if isinstance(argument, Array)]
+
+    @property
+    def inputs(self) -> list[Array]:
+        return [array for array in self.arrays if array.sent]
+
+    @property
+    def outputs(self) -> list[Array]:
+        return [array for array in self.arrays if array.returned]
 
 
 @dataclass(frozen=True)
@@ -199,6 +219,15 @@ class Definition:
     @property
     def symbols(self) -> list[str]:
         return sorted({operation.symbol for operation in self.operations.values()})
+
+    def used_by(self, names: Iterable[str]) -> set[str]:
+        """These operations, and all that they call, directly or not."""
+        found: set[str] = set()
+        waiting = set(names)
+        while new := waiting & self.operations.keys() - found:
+            found |= new
+            waiting = {used for name in new for used in self.operations[name].uses}
+        return found
 
 
 @cache

@@ -19,7 +19,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from armlattice.kem import octets
+from armlattice.kem import flipped, octets, spread
 from armlattice.operation import Array, Call, Operation, Scalar, Scheme, Size, Values, Workload
 from oracle.generators import KINDS, AesCtrDrbg, ChaCha, nist_requests
 
@@ -33,6 +33,8 @@ _OTHER_MESSAGE_BYTES = (0, 1, 1000)
 """Lengths that are checked besides NIST's: none, the least, and several blocks of any hash."""
 _FULL_RECORDS = 3
 """How many records each member is checked on in the `full` profile. In `quick` it is one."""
+_OTHER_INPUTS = 120
+"""Of key generation and of signing, in the `full` profile. A wider stride gets fewer."""
 _STATE_BYTES = 48
 _NIST_KIND, _CONSTANT_TIME_KIND = KINDS.index(AesCtrDrbg), KINDS.index(ChaCha)
 
@@ -159,6 +161,7 @@ class Family:
                 ],
                 oracle=self._keygen_oracle,
                 examples=self._seeds,
+                alterations=self._other_seeds,
                 returns=self.counts_attempts,
             ),
             self._operation(
@@ -172,6 +175,7 @@ class Family:
                 other_sizes=other_messages,
                 oracle=self._sign_oracle,
                 examples=self._keys,
+                alterations=self._other_keys,
                 returns=self.counts_attempts,
             ),
             self._operation(
@@ -180,6 +184,7 @@ class Family:
                 other_sizes=other_messages + wrong_lengths,
                 oracle=self._verify_oracle,
                 examples=self._signatures,
+                alterations=self._altered_signatures,
                 returns=True,
             ),
         ]
@@ -332,6 +337,24 @@ class Family:
             altered_label = f"{label} with its {name} altered"
             self._require_verdict(size, altered_label, altered, valid=False)
             yield altered_label, altered
+
+    def _other_seeds(self, size: Size, rng: np.random.Generator, stride: int) -> _Examples:
+        for number in range(_OTHER_INPUTS // stride):
+            for_keygen, _ = self._random_inputs(size["set"], rng.bytes(_STATE_BYTES))
+            yield f"random seed {number}", for_keygen
+
+    def _other_keys(self, size: Size, rng: np.random.Generator, stride: int) -> _Examples:
+        """The next record's key, at the address of the last one, with messages of its own."""
+        _, values = next(self._keys({**size, "count": size["count"] + 1}, None))
+        for number in range(_OTHER_INPUTS // stride):
+            message = octets(rng.bytes(size["bytes"]))
+            yield f"random message {number} under another key", values | {"message": message}
+
+    def _altered_signatures(self, size: Size, _rng: object, stride: int) -> _Examples:
+        _, values = next(self._signatures(size, None))
+        for place in spread(size["length"], stride):
+            altered = flipped(values["signature"], place, bit=place // stride % 8)
+            yield f"a signature with byte {place} altered", {"signature": altered}
 
     def _require_verdict(self, size: Size, label: str, values: Values, valid: bool) -> None:
         """A program is only compared with the oracle, so a fault that they share would pass."""

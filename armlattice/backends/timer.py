@@ -9,6 +9,8 @@ from armlattice.driver.subject import Subject
 from armlattice.errors import CheckError
 from armlattice.operation import Definition, Operation, Size, Values
 
+FIRST_CALL = "first-call-cycles"
+
 
 class Timer(Protocol):
     def time(
@@ -30,11 +32,15 @@ def time_case(
     """The counters of the last call. Its outputs are checked, so a wrong result gets no figure."""
     case, requests = case_requests(operation, size, warm)
     try:
-        results, counters = timer.time(subject.interface, requests, subject.time_limit, warm)[-1]
+        calls = timer.time(subject.interface, requests, subject.time_limit, warm)
+        results, counters = calls[-1]
         outputs.compare(operation, case.values, results)
     except CheckError as error:
         raise CheckError(f"timing {case.describe(operation)}: {error}") from None
-    metrics = dict(counters)
+    metrics, (_, first) = dict(counters), calls[0]
+    # Cold caches always make a first call slower. Only work that it alone does is worth a figure.
+    if first.get("instructions") != counters.get("instructions"):
+        metrics[FIRST_CALL] = first["cycles"]
     if operation.reports:
         metrics[operation.reports] = results["return"]
     return metrics

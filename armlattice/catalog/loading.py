@@ -88,6 +88,8 @@ def _entry(
     replaceable = study.experiment.variants["baseline"].kernels if base else operations
     for operation in variant.times:
         document.choose([*place, "times"], "operation", operation, operations)
+    for operation in variant.variable_time if isinstance(variant.variable_time, dict) else ():
+        document.choose([*place, "variable_time", operation], "operation", operation, operations)
     for wanted in variant.sets:
         document.choose([*place, "sets"], "parameter set", wanted, study.parameter_sets)
     if variant.caught_by and variant.role != "exhibit":
@@ -179,6 +181,8 @@ def load_study(
         rules=_find(document, ["rules"], experiment.rules, roots) if experiment.rules else None,
         files=[path],
     )
+    for name in experiment.thorough or ():
+        document.choose(["thorough"], "variant", name, experiment.variants)
     _load_variants(study, roots)
     if library := experiment.library:
         operations = study.definition.operations

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from armlattice.catalog.yamlfile import Model
 from armlattice.errors import CHECKS, unknown
@@ -17,9 +25,11 @@ ROLES = ("baseline", "paper", "ours", "exhibit")
 METRICS = (
     *("cycles", "time", "instructions", "stack", "code", "l1-misses", "l2-misses", "branch-misses"),
     *("issue-cycles", "dependence-cycles", "cache-cycles", "pipe-cycles", "fetch-cycles"),
-    *("hashing-cycles", "permutation-cycles", "reductions"),
+    *("hashing-cycles", "permutation-cycles", "reductions", "first-call-cycles"),
 )
 """What the backends measure. An experiment can add metrics of its own."""
+NO_REASON = "No reason is given."
+_YES_OR_NO = TypeAdapter(bool)
 
 
 def valid_name(name: str) -> str:
@@ -62,6 +72,17 @@ def _split(value: Any) -> Any:
     return value.split() if isinstance(value, str) else value
 
 
+def _reason(value: Any) -> Any:
+    """A field that asks for a reason may be given a plain yes or no instead."""
+    if isinstance(value, list):
+        return dict.fromkeys(map(str, value), NO_REASON)
+    try:
+        return NO_REASON if _YES_OR_NO.validate_python(value) else ""
+    except ValidationError:
+        return "" if isinstance(value, str) and value.strip().lower() == "none" else value
+
+
+Reason = Annotated[str, BeforeValidator(_reason)]
 OneOrMany = BeforeValidator(_listed)
 Format = Annotated[int, AfterValidator(_format)]
 Name = Annotated[str, AfterValidator(valid_name)]
@@ -88,7 +109,8 @@ class Variant(Model):
     options: dict[Annotated[str, AfterValidator(_macro)], str] = Field(default_factory=dict)
     flags: Flags = ()
     needs: Extensions = ()
-    variable_time: str = ""
+    variable_time: Annotated[str | dict[Name, Reason], BeforeValidator(_reason)] = ""
+    """The reason for the whole variant, or a reason for each of some operations."""
     brief: bool = False
     times: Annotated[tuple[Name, ...], OneOrMany] = ()
     sets: Annotated[tuple[Name, ...], OneOrMany] = ()
@@ -118,6 +140,8 @@ class Experiment(Model):
     variants: dict[Name, Variant]
     time_limit: PositiveFloat = 10
     batched: bool = False
+    thorough: Annotated[tuple[Name, ...], OneOrMany] | None = None
+    """The variants of this file that the `quick` profile checks thoroughly. The default is all."""
     library: Library | None = None
     rules: str | None = None
     outputs: Annotated[tuple[str, ...], OneOrMany] = ()
@@ -188,8 +212,8 @@ class Claim(Model):
     """True, or the reason in words."""
     baseline_parameters: Name | None = None
     headline: bool = True
-    inconclusive: str = ""
-    assumes: str = ""
+    inconclusive: Reason = ""
+    assumes: Reason = ""
     """What a model takes on trust that could decide this claim. A chip assumes nothing."""
     compiler: Compiler | None = None
     level: Level | None = None

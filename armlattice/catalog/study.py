@@ -34,6 +34,12 @@ class Entry:
     def host_only(self) -> bool:
         return set(self.sources) == {HOST.name}
 
+    @property
+    def wholly_variable_time(self) -> str:
+        """The reason, if the supplier of any of its kernels gives one for the whole variant."""
+        reasons = (each.variant.variable_time for each in self.suppliers().values())
+        return next((reason for reason in reasons if reason and isinstance(reason, str)), "")
+
     def suppliers(self) -> dict[str, "Entry"]:
         """For each kernel, the variant whose sources provide it."""
         inherited = self.base.suppliers() if self.base else {}
@@ -87,6 +93,25 @@ class Study:
     def parameter_sets(self) -> list[str]:
         operations = self.definition.operations.values()
         return list(dict.fromkeys(w.parameters for o in operations for w in o.workloads))
+
+    def variable_time(self, entry: Entry) -> dict[str, str]:
+        """The reason for each operation that a variant declares so, and for each that calls one."""
+        definition, suppliers = self.definition, entry.suppliers()
+        if entry.wholly_variable_time:
+            return dict.fromkeys(definition.operations, entry.wholly_variable_time)
+        declared = {}
+        for supplier in suppliers.values():
+            reasons = supplier.variant.variable_time
+            for name, reason in reasons.items() if isinstance(reasons, dict) else ():
+                # The declaration lapses once all the code behind it has been replaced.
+                behind = (suppliers.get(used) for used in definition.used_by([name]))
+                if reason and (supplier is entry or any(each is supplier for each in behind)):
+                    declared[name] = reason
+        found = {}
+        for name in definition.operations if declared else ():
+            if used := [each for each in declared if each in definition.used_by([name])]:
+                found[name] = declared.get(name) or f"It calls {used[0]}. {declared[used[0]]}"
+        return found
 
     def variant(self, name: str) -> Entry:
         """By name or by role: the complete variant of each role is named after it."""

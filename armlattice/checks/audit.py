@@ -1,19 +1,25 @@
-"""Checks that need an instrumented copy of the program: constant time, and assembly that trusts
-registers across a call."""
+"""The instrumented copy of a program, and the constant-time check, which runs on it."""
 
 import subprocess
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from armlattice.checks import cases
-from armlattice.driver.plugin.model import Model
+from armlattice.checks import cases, entrances
+from armlattice.checks.cases import Case
+from armlattice.driver.plugin.model import Model, Watched
 from armlattice.driver.request import Request
 from armlattice.driver.subject import Subject
 from armlattice.errors import CheckError
 from armlattice.isa.listing import Line, disassemble
-from armlattice.operation import Operation
+from armlattice.operation import Operation, Size
 from armlattice.toolchain.elf import Elf
 from armlattice.toolchain.targets import TARGETS
+
+_UNDEFINED = 0xE7F000F0  # udf in 32-bit Arm, and no instruction in AArch64
+_UNDEFINED_IN_THUMB = 0xA000F7F0  # udf.w
 
 
 @dataclass(frozen=True)
@@ -29,17 +35,39 @@ class Recipe:
     """The objects of the variant's assembly files or, on the host, of all its sources."""
     plugin: str
     emulator: list[str]
+    compiled: list[str] = field(default_factory=list)
+    """The objects of the program's C files."""
+    inline: list[str] = field(default_factory=list)
+    """Those of the variant's own that hold inline assembly."""
+    described_in: list[str] = field(default_factory=list)
+    """Objects that may give the prototypes of its functions, where the target needs them."""
+
+    def entered(self) -> list[str]:
+        """The functions through which C enters assembly, or C that holds some."""
+        written, compiled = _read([*self.objects, *self.inline]), _read(self.compiled)
+        return entrances.entered(written, compiled) if written else []
+
+
+@cache
+def _elf(path: str) -> Elf:
+    return Elf(Path(path))
+
+
+def _read(paths: Sequence[str]) -> list[Elf]:
+    return list(map(_elf, paths))
 
 
 def link(recipe: Recipe, output: Path) -> list[str]:
     """Builds the instrumented program. Returns the functions that its assembly calls."""
     dividers = list(TARGETS[recipe.target].dividers)
-    objects = [Elf(Path(path)) for path in recipe.objects]
+    objects, entered = _read(recipe.objects), recipe.entered()
     called = {name for elf in objects for name in elf.outside_calls()}
     defined = {name for elf in objects for name in elf.addresses}
     callees = sorted(called - defined - set(dividers))
-    wraps = [f"-Wl,--wrap={name}" for name in callees + dividers]
-    stubs = [f"-DCALLEES={','.join(callees)}", *recipe.stubs]
+    entered = [name for name in entered if name not in callees]
+    wraps = [f"-Wl,--wrap={name}" for name in callees + entered + dividers]
+    poisoning = entrances.stubs(entered, _read(recipe.described_in) if entered else [])
+    stubs = [f"-DCALLEES={','.join(callees)}", f"-DENTERED={poisoning}", *recipe.stubs]
     compiler, *arguments = recipe.link
     command = [compiler, *stubs, *arguments, *wraps, "-o", str(output)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -52,24 +80,32 @@ def _is_division(line: Line) -> bool:
     return line.instruction.kind == "divide"
 
 
+def _is_unseen(line: Line) -> bool:
+    return line.instruction.kind == "float-divide" or (_is_division(line) and line.thumb)
+
+
 def _cannot_see(line: Line, where: str) -> CheckError:
     return CheckError(
         f"cannot see the operands of {line.text!r} {where}; "
-        "avoid it, or declare the variant `variable_time`",
+        "avoid it, or declare it under `variable_time`",
         check="constant-time",
     )
 
 
-def tracer(program: Elf, plugin: Path, emulator: list[str]) -> Model:
+def tracer(program: Elf, plugin: Path, emulator: list[str], some_untraced: bool = False) -> Model:
     """A model that traces the program, in which each integer division has become a trap.
 
     A division's time depends on its operands, so the harness's handler shows them to the trace.
-    It has no handler for floating-point or Thumb divisions, and these are refused.
+    It has no handler for floating-point or Thumb divisions, and these are refused. If the variant
+    has declared some operations variable-time, they are refused only when a traced call runs one.
     """
     model = Model(program, core=None, plugin=plugin, emulator=emulator)
     for line in model.lines:
-        if line.instruction.kind == "float-divide" or (_is_division(line) and line.thumb):
+        if _is_unseen(line) and not some_untraced:
             raise _cannot_see(line, f"at {program.source_line(line.address)}")
+        if _is_unseen(line):
+            program.patch(line.address, _UNDEFINED_IN_THUMB if line.thumb else _UNDEFINED)
+            continue
         if _is_division(line):
             trap = program.word(line.address) | program.built_for.division_trap
             program.patch(line.address, trap)
@@ -97,23 +133,58 @@ def _describe_leak(model: Model, what: str, pc: int, caller: int) -> str:
     return f"{subject} at {program.source_line(caller)} depends on a secret"
 
 
-def constant_time(model: Model, subject: Subject, operation: Operation) -> int:
-    """Returns the number of traces that were compared with a first one."""
-    compared = 0
-    for size in operation.leak_sizes or operation.edge_sizes:
-        first, *others = cases.secret_variations(operation, size)
-        with model.start(subject.interface, subject.time_limit, "trace") as watched:
-            # The first call may fill tables, so the second one gives the trace to compare with.
-            for _ in range(2):
-                watched.send(Request(operation, first.values))
-            for case in others:
-                _, report = watched.send(Request(operation, case.values, replay=True))
-                if "differs" in report:
-                    leak = _describe_leak(model, report["differs"], report["pc"], report["caller"])
-                    raise CheckError(
-                        f"{operation.name} is not constant time: {leak}. "
-                        f"The trace for {case.label} differs from that for {first.label}.",
-                        check="constant-time",
-                    )
-                compared += 1
-    return compared
+def _traced(watched: Watched, operation: Operation, case: Case, replay: bool) -> dict[str, Any]:
+    try:
+        _, report = watched.send(Request(operation, case.values, replay=replay))
+    except CheckError as error:
+        if error.check != "extensions":
+            raise
+        # The same call has passed without the plugin, so this is one of the tracer's traps.
+        place = str(error).partition(" at ")[2]
+        raise CheckError(
+            f"cannot see the operands of a division at {place}, which {operation.name} runs; "
+            "avoid it, or declare that operation under `variable_time`",
+            check="constant-time",
+        ) from None
+    return report
+
+
+def _compare(model: Model, watched: Watched, operation: Operation, variations: list[Case]) -> int:
+    first, *others = variations
+    (watched.session.program.parent / "restart").touch()  # See source/trace.h.
+    # The first call may fill tables, so the second one gives the trace to compare with.
+    for _ in range(2):
+        _traced(watched, operation, first, replay=False)
+    for case in others:
+        report = _traced(watched, operation, case, replay=True)
+        if "differs" in report:
+            leak = _describe_leak(model, report["differs"], report["pc"], report["caller"])
+            size = ", ".join(f"{name}={value}" for name, value in first.size.items())
+            raise CheckError(
+                f"{operation.name} is not constant time: {leak}. "
+                f"The trace for {case.label} differs from that for {first.label}"
+                f"{f', with {size}' if size else ''}.",
+                check="constant-time",
+            )
+    return len(others)
+
+
+def constant_time(
+    model: Model,
+    subject: Subject,
+    operation: Operation,
+    timed: Sequence[Size] = (),
+    briefly: bool = False,
+) -> int:
+    """Returns the number of traces that were compared with a first one.
+
+    `timed` are further sizes. With `briefly`, these get only one other set of secrets each.
+    """
+    own = operation.leak_sizes or operation.edge_sizes
+    groups = [list(cases.secret_variations(operation, size)) for size in own]
+    vary = cases.other_secrets if briefly else cases.secret_variations
+    groups += [list(vary(operation, size)) for size in timed]
+    if not groups:
+        return 0
+    with model.start(subject.interface, subject.time_limit, "trace") as watched:
+        return sum(_compare(model, watched, operation, variations) for variations in groups)

@@ -2,7 +2,7 @@
 
 import itertools
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,8 +31,14 @@ def generator(*context: object) -> np.random.Generator:
     return np.random.default_rng(zlib.crc32(repr(context).encode()))
 
 
+def distinct(sizes: Iterable[Size]) -> list[Size]:
+    return list({tuple(sorted(size.items())): size for size in sizes}.values())
+
+
 def fill(array: Array, size: Size, pattern: str, rng: np.random.Generator) -> Values:
     """Contents for one array, under its name. The pattern is "random", "zero" or in EXTREMES."""
+    if array.draw:
+        return {array.name: array.draw(size, rng)}
     low, high = array.span(size)
     shape = array.shape(size)
     if pattern == "random":
@@ -101,6 +107,28 @@ def placements(operation: Operation) -> Iterator[Case]:
         yield from _later_examples(operation, size, case.values)
 
 
+def repeats(operation: Operation) -> Iterator[Case]:
+    """For each edge size, the typical case and then another at the same addresses.
+
+    This catches a function that takes a pointer which it has seen for contents that it has seen.
+    """
+    for size in operation.edge_sizes:
+        yield typical(operation, size)
+        rng = generator(operation.name, size, "again")
+        values = random_values(operation, size, rng)
+        _, example = next(iter(operation.examples(size, rng)), ("", {}))
+        if example or not operation.examples_only:
+            label = "new contents at the addresses of the call before"
+            yield Case(label, size, values | example, "measured")
+
+
+def invalid(operation: Operation) -> Iterator[Case]:
+    """For each edge size, the inputs that the operation may refuse."""
+    for size in operation.edge_sizes:
+        for label, values in operation.invalid(size, generator(operation.name, size, "invalid")):
+            yield Case(label, size, typical(operation, size).values | values)
+
+
 def extremes(operation: Operation) -> Iterator[Case]:
     """For each edge size, inputs at the ends of their ranges, where sums overflow first."""
     inputs = [array for array in operation.arrays if array.sent]
@@ -118,6 +146,14 @@ def extremes(operation: Operation) -> Iterator[Case]:
         yield Case(f"extreme inputs ({', '.join(labels)})", size, values)
 
 
+def _with_secrets(operation: Operation, case: Case, pattern: str, rng: np.random.Generator) -> Case:
+    values = dict(case.values)
+    for array in operation.inputs:
+        if array.secret and not array.draw:
+            values |= fill(array, case.size, pattern, rng)
+    return Case(f"{pattern} secrets", case.size, values)
+
+
 def secret_variations(operation: Operation, size: Size) -> Iterator[Case]:
     """Cases that must all give the trace of the first."""
     first = typical(operation, size)
@@ -125,8 +161,12 @@ def secret_variations(operation: Operation, size: Size) -> Iterator[Case]:
     yield from _later_examples(operation, size, first.values)
     rng = generator(operation.name, size, "secrets")
     for pattern in ("random", "zero", *EXTREMES):
-        values = dict(first.values)
-        for array in operation.arrays:
-            if array.secret and array.sent:
-                values |= fill(array, size, pattern, rng)
-        yield Case(f"{pattern} secrets", size, values)
+        yield _with_secrets(operation, first, pattern, rng)
+
+
+def other_secrets(operation: Operation, size: Size) -> list[Case]:
+    """The shortest such list: the typical case, and the last example with random secrets."""
+    first = typical(operation, size)
+    *_, last = first, *_later_examples(operation, size, first.values)
+    rng = generator(operation.name, size, "secrets")
+    return [first, _with_secrets(operation, last, "random", rng)]

@@ -1,8 +1,10 @@
 """Compares what a program returns with the oracle and with the declared ranges."""
 
+import itertools
 import math
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from armlattice.checks.cases import Case
-from armlattice.driver.request import Request
+from armlattice.driver.request import NO_POISON, POISONS, Poison, Request
 from armlattice.driver.session import Session
 from armlattice.errors import CheckError, InputError
 from armlattice.files import shown
-from armlattice.operation import Operation, Values
+from armlattice.operation import Operation, Size, Values
 
 
 def _first(name: str, wrong: Any) -> tuple[tuple[int, ...], str]:
@@ -62,27 +64,27 @@ def _oracle_output(operation: Operation, answer: Any, name: str, shape: tuple[in
     return output.reshape(shape)
 
 
-def _expected(operation: Operation, values: Values, outputs: Values) -> Values:
+def expected(operation: Operation, values: Values) -> Values:
     """All of the oracle's outputs, so that its mistakes are found before the variant's."""
     answer = operation.oracle(values)
-    expected = {
-        array.name: _oracle_output(operation, answer, array.name, outputs[array.name].shape)
-        for array in operation.arrays
-        if array.returned
+    wanted = {
+        array.name: _oracle_output(operation, answer, array.name, array.dimensions(values))
+        for array in operation.outputs
     }
     if operation.returns:
-        expected["return"] = _oracle_output(operation, answer, "return", ()).item()
-    return expected
+        wanted["return"] = _oracle_output(operation, answer, "return", ()).item()
+    return wanted
 
 
 def compare(operation: Operation, values: Values, outputs: Values) -> None:
     """A wrong output is a CheckError, and an oracle's unusable answer is an InputError."""
-    expected = _expected(operation, values, outputs)
-    for array in operation.arrays:
-        if not array.returned:
-            continue
+    compare_with(operation, values, outputs, expected(operation, values))
+
+
+def compare_with(operation: Operation, size: Size, outputs: Values, expected: Values) -> None:
+    for array in operation.outputs:
         got = outputs[array.name]
-        low, high = array.result_span(values)
+        low, high = array.result_span(size)
         if (outside := (got < low) | (got > high)).any():
             index, element = _first(array.name, outside)
             raise CheckError(
@@ -90,7 +92,7 @@ def compare(operation: Operation, values: Values, outputs: Values) -> None:
             )
         wanted = expected[array.name]
         if operation.modulus:
-            got, wanted = (x.astype(np.int64) % operation.modulus(values) for x in (got, wanted))
+            got, wanted = (x.astype(np.int64) % operation.modulus(size) for x in (got, wanted))
         if (wrong := np.logical_not(operation.matches(got, wanted))).any():
             index, element = _first(array.name, wrong)
             raise CheckError(
@@ -104,14 +106,44 @@ def compare(operation: Operation, values: Values, outputs: Values) -> None:
         )
 
 
+def send(session: Session, operation: Operation, case: Case, poison: Poison) -> Values:
+    try:
+        return session.send(Request(operation, case.values, case.placement, poison=poison))
+    except CheckError as error:
+        raise error.during(f"{case.describe(operation)}: ") from None
+
+
+def judge(operation: Operation, case: Case, outputs: Values) -> None:
+    """The same as `compare`, with the case named in any error."""
+    try:
+        compare(operation, case.values, outputs)
+    except CheckError as error:
+        raise error.during(f"{case.describe(operation)}: ") from None
+
+
 def verify(session: Session, operation: Operation, cases: Iterable[Case]) -> int:
     """Returns the number of cases, or raises at the first that fails."""
     count = 0
+    # Filling the stack takes longer than most calls, so that is left to the check of state.
+    poisons = itertools.cycle(poison._replace(stack=0) for poison in POISONS)
+    for case, poison in zip(cases, poisons, strict=False):
+        judge(operation, case, send(session, operation, case, poison))
+        count += 1
+    return count
+
+
+def _is_blank(operation: Operation, outputs: Values) -> bool:
+    written = (array for array in operation.outputs if array.use == "out")
+    return all(len(set(outputs[array.name].tobytes())) <= 1 for array in written)
+
+
+def verify_invalid(session: Session, operation: Operation, cases: Iterable[Case]) -> int:
+    """The same for inputs that may be refused. An oracle refuses by raising ValueError."""
+    count = 0
     for case in cases:
-        try:
-            outputs = session.send(Request(operation, case.values, case.placement))
-            compare(operation, case.values, outputs)
-        except CheckError as error:
-            raise error.during(f"{case.describe(operation)}: ") from None
+        outputs = send(session, operation, case, NO_POISON)
+        if not _is_blank(operation, outputs):
+            with suppress(ValueError):
+                judge(operation, case, outputs)
         count += 1
     return count

@@ -1,12 +1,13 @@
 """Checks that a variant runs where it says it does."""
 
+import re
 import struct
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from armlattice.errors import CheckError
-from armlattice.isa.listing import disassemble
+from armlattice.isa.listing import Line, disassemble
 from armlattice.toolchain.elf import Elf
 
 # The layout of a 64-bit Mach-O file, as in Apple's <mach-o/loader.h> and <mach-o/nlist.h>.
@@ -22,15 +23,16 @@ _SYMBOL = struct.Struct("<IBBHQ")
 _EXTERNAL = 1  # N_EXT, a bit of a symbol's kind
 
 _INSTRUCTION_ALIGNMENT = 4
+_DIT = re.compile(r"(msr|mrs) .*\bdit\b", re.IGNORECASE)
 
 
-def declared_extensions(program: Elf, needs: Sequence[str]) -> None:
+def declared_extensions(program: Elf, needs: Sequence[str], lines: Sequence[Line] = ()) -> None:
     """Refuses an instruction of an extension that the variant does not declare.
 
     Running the program would not show this, because every AArch64 core that QEMU emulates has AES.
     """
-    for line in disassemble(program):
-        extension = line.instruction.extension
+    for line in lines or disassemble(program):
+        extension = "dit" if _DIT.match(line.text) else line.instruction.extension
         if extension and extension not in needs:
             raise CheckError(
                 f"{line.text!r} at {program.source_line(line.address)} needs the extension "
@@ -72,15 +74,21 @@ def _mach_o_symbols(image: bytes) -> Iterator[tuple[str, int]]:
         command_at += length
 
 
-def mach_o(command: Sequence[str], elf_object: Path, output: Path) -> None:
-    """Assembles a file for Apple silicon; it must give the functions that it gives on Linux."""
+def mach_o(
+    command: Sequence[str], elf_object: Path, output: Path, called: Collection[str] | None = None
+) -> None:
+    """Assembles a file for Apple silicon. It must give the functions that C calls on Linux.
+
+    `called` names those. A symbol that only assembly uses needs no underscore, and may be data.
+    """
     source = command[-1]
     full = [*command, "--target=arm64-apple-macos11", "-c", "-o", str(output)]
     done = subprocess.run(full, capture_output=True, text=True, check=False)
     if done.returncode:
         raise CheckError(f"{source} does not assemble for Mach-O:\n{done.stderr}", check="mach-o")
     alignments = dict(_mach_o_symbols(output.read_bytes()))
-    for name in Elf(elf_object).exported_code():
+    exported = Elf(elf_object).exported_code()
+    for name in exported if called is None else (name for name in exported if name in called):
         if f"_{name}" not in alignments:
             raise CheckError(
                 f"{source} defines no _{name} for Mach-O; use function_begin of asm.h",

@@ -1,17 +1,30 @@
 """Runs every check on one build."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from armlattice.checks import answers, audit, cases, outputs, portability
+from armlattice.checks import answers, audit, cases, outputs, portability, sizes, state
+from armlattice.checks.bulk import Program
+from armlattice.checks.effort import EFFORTS, LIGHT
+from armlattice.checks.proofs import scope
+from armlattice.checks.volume import Cost, Volume
+from armlattice.driver.plugin import watcher
 from armlattice.driver.subject import Subject
-from armlattice.errors import CheckError
-from armlattice.operation import Operation
+from armlattice.errors import BASELINE_AT_FAULT, CheckError
+from armlattice.isa.listing import Line, disassemble
+from armlattice.operation import Operation, Size, Workload
 from armlattice.toolchain.elf import Elf
+from armlattice.toolchain.machine import LINUX
 from armlattice.toolchain.targets import TARGETS, target_of
+
+# No plugin counts the instructions of host code. Its cost is guessed from the size of its arrays.
+_HOST_INSTRUCTIONS_PER_BYTE, _HOST_INSTRUCTIONS_OF_A_CALLER = 10, 500_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,7 @@ class Checks:
 
     operations: list[str]
     own: list[str]
-    """Operations that the variant itself provides. They get the most cases."""
+    """The kernels that no other build's check answers for. They get the most cases."""
     exhibit: bool
     """Whether the variant is faulty on purpose, so that a check must catch it."""
     variable_time: bool
@@ -36,97 +49,266 @@ class Checks:
     """Digests of whole response files, by scheme."""
     caught_by: str = ""
     """For an exhibit, the check that must catch it."""
+    effort: str = ""
+    """The name of an Effort. A build that is never timed has none, and gets no volume or proof."""
+    kernels: list[str] = field(default_factory=list)
+    """All the operations that a variant of this experiment can replace."""
+    timed: dict[str, list[str]] = field(default_factory=dict)
+    """The parameter sets that will get a figure, by operation."""
+    untraced: list[str] = field(default_factory=list)
+    """The operations that the variant declares variable-time, and those that call them."""
+    reference: dict[str, Any] | None = None
+    """The baseline as a Subject, if it is another program and has not failed."""
+    objects: list[str] = field(default_factory=list)
+    """Those of the kernels, where an operation is checked only if one of them has its function."""
+    watcher: str = ""
+    """The plugin that follows the stack pointer."""
 
 
-def _cases(subject: Subject, operation: Operation, own: bool) -> Iterator[cases.Case]:
-    thorough = own or subject.full
-    if subject.depth != "audit" and thorough:
-        yield from cases.sweep(operation, subject.full)
-    yield from cases.placements(operation)
-    if thorough and not operation.examples_only:
-        yield from cases.extremes(operation)
+class _Suite:
+    def __init__(self, subject: Subject, checks: Checks, stack: ExitStack) -> None:
+        self._subject, self._checks, self._stack = subject, checks, stack
+        self._path = Path(subject.program)
+        self._program = Program(subject, self._path, stack)
+        self._effort = EFFORTS.get(checks.effort, LIGHT)
+        self._operations = list(self._wanted())
+        self._tried: Counter[str] = Counter()
+        self._costs: dict[str, list[Cost]] = {}
+        self._first_calls: dict[str, str] = {}
+        self._proofs: dict[str, str] = {}
+        """By operation: why it is not proved, or an empty text if it is."""
 
+    @cached_property
+    def _elf(self) -> Elf:
+        return Elf(self._path)
 
-def _distrust_callees(
-    subject: Subject, operations: list[Operation], program: Path, callees: list[str]
-) -> None:
-    """Checks the outputs of `program`, whose callees destroy every caller-saved register."""
-    briefly = replace(subject, depth="audit")
-    try:
-        with subject.start(program) as session:
-            for operation in operations:
-                outputs.verify(session, operation, _cases(briefly, operation, own=True))
-    except CheckError as error:
-        raise CheckError(
-            f"its assembly expects a caller-saved register to survive a call to "
-            f"{' or '.join(callees)}. When the callee destroys them all, {error}",
-            check="calling-convention",
-        ) from None
+    @cached_property
+    def _lines(self) -> list[Line]:
+        return disassemble(self._elf)
 
+    def _wanted(self) -> Iterator[Operation]:
+        """The operations to check, each with the sizes at which to check it."""
+        checks, defined = self._checks, self._subject.interface.operations
+        for operation in map(defined.__getitem__, checks.operations):
+            if operation.only_with and not self._defines(operation.only_with):
+                continue
+            if checks.few_sizes and operation.name not in checks.own and not self._effort.thorough:
+                edges, leaks = operation.edge_sizes[:1], operation.leak_sizes[:1]
+                operation = replace(operation, edge_sizes=edges, leak_sizes=leaks)
+            yield operation
 
-def _audit(subject: Subject, checks: Checks, operations: list[Operation], program: Path) -> int:
-    """Builds the instrumented copy as `program` and checks it. Counts the traces compared."""
-    recipe = audit.Recipe(**(checks.recipe or {}))
-    hosted = TARGETS[recipe.target].hosted
-    if not hosted:
-        callees = audit.link(recipe, program)
+    def _defines(self, symbol: str) -> bool:
+        """The objects are asked, since a linker may inline a function and drop its name."""
+        return not LINUX or any(
+            symbol in Elf(Path(path)).addresses for path in self._checks.objects
+        )
+
+    def _workloads(self, operation: Operation) -> list[Workload]:
+        return sizes.timed(operation, self._checks.timed.get(operation.name, ()))
+
+    def _sizes(self, operation: Operation) -> list[Size]:
+        return cases.distinct([*operation.edge_sizes, *sizes.as_run(self._workloads(operation))])
+
+    def _in_depth(self, operation: Operation) -> bool:
+        """Whether it gets more than the few cases that a mere caller of the kernels gets."""
+        return operation.name in self._checks.own or self._subject.full or self._effort.thorough
+
+    def _cases(self, operation: Operation) -> Iterator[cases.Case]:
+        in_depth, subject = self._in_depth(operation), self._subject
+        # An operation without edge sizes would otherwise get no case at all.
+        if subject.depth != "audit" and (in_depth or not operation.edge_sizes):
+            yield from cases.sweep(operation, subject.full)
+        yield from cases.placements(operation)
+        yield from cases.repeats(operation)
+        if in_depth and not operation.examples_only:
+            yield from cases.extremes(operation)
+
+    def _outputs(self) -> None:
+        session = self._program.session
+        for operation in self._operations:
+            count = outputs.verify(session, operation, self._cases(operation))
+            count += outputs.verify_invalid(session, operation, cases.invalid(operation))
+            self._tried[operation.name] += count
+
+    def _whole_sizes(self) -> None:
+        for operation in self._operations:
+            if operation.name in self._checks.kernels or self._effort.thorough:
+                whole = (
+                    cases.typical(operation, s) for s in sizes.whole(self._workloads(operation))
+                )
+                self._tried[operation.name] += outputs.verify(
+                    self._program.session, operation, whole
+                )
+
+    def _known_answers(self) -> int:
+        call, schemes = self._program.session.call, self._subject.interface.schemes
+        known, files = self._checks.known.items(), self._checks.files.items()
+        count = sum(answers.replay(call, schemes[name], records) for name, records in known)
+        return count + sum(answers.replay_file(call, schemes[name], each) for name, each in files)
+
+    def _watch(self) -> None:
+        plugin = Path(self._checks.watcher)
+        with watcher.watch(self._subject, self._elf, self._lines, plugin) as watched:
+            for operation in self._operations:
+                if wanted := self._sizes(operation):
+                    costs, remark = state.watched_calls(watched, self._elf, operation, wanted)
+                    self._costs[operation.name] = costs
+                    if remark:
+                        self._first_calls[operation.name] = remark
+
+    def _guessed_costs(self, operation: Operation) -> list[Cost]:
+        least = _HOST_INSTRUCTIONS_OF_A_CALLER if operation.uses else 1
+        moved = {
+            i: sum(a.bytes(s) for a in operation.arrays)
+            for i, s in enumerate(self._sizes(operation))
+        }
+        return [
+            Cost(size, max(least, _HOST_INSTRUCTIONS_PER_BYTE * moved[index]))
+            for index, size in enumerate(self._sizes(operation))
+        ]
+
+    def _is_own_kernel(self, operation: Operation) -> bool:
+        """A kernel that calls one of the variant's own is changed by it, and so counts too."""
+        own = self._checks.own
+        changed = operation.name in own or any(name in own for name in operation.uses)
+        return changed and operation.name in self._checks.kernels
+
+    def _prove(self) -> None:
+        limit, wanted = self._effort.proof_inputs, []
+        for operation in filter(self._is_own_kernel, self._operations):
+            at = scope.sizes(operation)
+            if at and not (
+                limit and sum(scope.input_count(operation, size) for size in at) > limit
+            ):
+                wanted.append((operation, at))
+        if not wanted:
+            return
+        # Loading the prover takes longer than most builds' other checks of one operation.
+        from armlattice.checks.proofs.prover import Prover
+
+        prover = Prover(self._elf, self._lines, self._program, aliased_too=self._effort.thorough)
+        self._proofs = {operation.name: prover.prove(operation, at) for operation, at in wanted}
+
+    def _altered_sizes(self, operation: Operation) -> list[Size]:
+        """Arithmetic modulo q cannot hide an altered byte, so it gets one size at most."""
+        defined, own = self._subject.interface.operations, self._checks.own
+        concerned = [name for name in own if name == operation.name or name in operation.uses]
+        only_arithmetic = all(defined[name].modulus for name in concerned)
+        if not self._effort.thorough:
+            return [] if only_arithmetic else self._sizes(operation)[:1]
+        every = cases.distinct([*self._sizes(operation), *operation.sizes(False)])
+        return every[:1] if only_arithmetic else every
+
+    def _volume(self) -> None:
+        reference = None
+        if self._checks.reference:
+            baseline = Subject(**self._checks.reference)
+            reference = Program(baseline, Path(baseline.program), self._stack)
+        volume = Volume(self._program, reference, self._effort)
+        for operation in self._operations:
+            name, kernel = operation.name, self._is_own_kernel(operation)
+            if operation.alterations is not Operation.alterations:
+                self._tried[name] += sum(
+                    volume.altered(operation, s) for s in self._altered_sizes(operation)
+                )
+            if (
+                operation.examples_only
+                or not operation.inputs
+                or not (kernel or self._effort.thorough)
+            ):
+                continue
+            costs = self._costs.get(name) or self._guessed_costs(operation)
+            # Where a proof was tried in vain, only volume is left, so no size has to share.
+            counts = volume.counts(operation, costs, kernel, each=bool(self._proofs.get(name)))
+            for cost, count in zip(costs, counts, strict=True):
+                volume.mixed(operation, cost, count)
+            self._tried[name] += sum(counts)
+
+    def _state(self, program: Path) -> None:
+        wanted = [(each, size) for each in self._operations for size in self._sizes(each)]
+        state.poisoned(self._subject, program, wanted)
+
+    def _distrust_callees(self, program: Path, callees: list[str]) -> None:
+        """Checks the outputs of `program`, whose callees destroy every caller-saved register."""
+        try:
+            with self._subject.start(program) as session:
+                for operation in self._operations:
+                    outputs.verify(session, operation, cases.placements(operation))
+        except CheckError as error:
+            raise CheckError(
+                f"its assembly expects a caller-saved register to survive a call to "
+                f"{' or '.join(callees)}. When the callee destroys them all, {error}",
+                check="calling-convention",
+            ) from None
+
+    def _constant_time(self, recipe: audit.Recipe, instrumented: Path) -> int:
+        """Returns the number of traces that were compared."""
+        checks, plugin = self._checks, Path(recipe.plugin)
+        if checks.variable_time:
+            return 0
+        if TARGETS[recipe.target].hosted:
+            model = audit.host_tracer(self._elf, recipe.objects, plugin, recipe.emulator)
+        else:
+            model = audit.tracer(Elf(instrumented), plugin, recipe.emulator, bool(checks.untraced))
+        count = 0
+        for operation in self._operations:
+            excused = operation.variable_time or operation.name in checks.untraced
+            if not excused and any(array.secret for array in operation.arrays):
+                timed = sizes.traced(operation, self._workloads(operation))
+                briefly = not (self._effort.thorough and self._is_own_kernel(operation))
+                count += audit.constant_time(model, self._subject, operation, timed, briefly)
+        return count
+
+    def run(self) -> dict[str, Any]:
+        checks = self._checks
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
+        recipe = audit.Recipe(**checks.recipe) if checks.recipe else None
+        emulated = bool(self._subject.emulator)
+        if emulated and target_of(self._path).has_extensions:
+            portability.declared_extensions(self._elf, checks.needs, self._lines)
+
+        # This comes first, since a function that depends on junk would also give wrong results.
+        instrumented, callees = self._path, []
+        if recipe and emulated:
+            instrumented = folder / "audit"
+            callees = audit.link(recipe, instrumented)
+        self._state(self._path if callees else instrumented)
+        self._outputs()
+        known_answers = self._known_answers()
         if callees:
-            _distrust_callees(subject, operations, program, callees)
-    if checks.variable_time:
-        return 0
-
-    plugin = Path(recipe.plugin)
-    if hosted:
-        plain = Elf(Path(subject.program))
-        model = audit.host_tracer(plain, recipe.objects, plugin, recipe.emulator)
-    else:
-        model = audit.tracer(Elf(program), plugin, recipe.emulator)
-    return sum(
-        audit.constant_time(model, subject, operation)
-        for operation in operations
-        if not operation.variable_time and any(array.secret for array in operation.arrays)
-    )
-
-
-def _operations(subject: Subject, checks: Checks) -> list[Operation]:
-    """The operations to check, each with the sizes at which to check it."""
-    defined = subject.interface.operations
-    operations = []
-    for name in checks.operations:
-        operation = defined[name]
-        if checks.few_sizes and operation.name not in checks.own:
-            operation = replace(
-                operation, edge_sizes=operation.edge_sizes[:1], leak_sizes=operation.leak_sizes[:1]
-            )
-        operations.append(operation)
-    return operations
+            self._distrust_callees(instrumented, callees)
+            self._state(instrumented)
+        if checks.watcher:
+            self._watch()
+        called = recipe.entered() if recipe and checks.mach_o else None
+        for elf_object, command in checks.mach_o.items():
+            portability.mach_o(command, Path(elf_object), folder / "mach-o.o", called)
+        traces = self._constant_time(recipe, instrumented) if recipe else 0
+        if checks.effort:
+            self._whole_sizes()
+            if emulated:
+                self._prove()
+            self._volume()
+        return {
+            "cases": self._tried.total(),
+            "known_answers": known_answers,
+            "traces": traces,
+            "mach_o": len(checks.mach_o),
+            "tried": dict(self._tried),
+            "proofs": self._proofs,
+            "first_calls": self._first_calls,
+        }
 
 
 def _run(subject: Subject, checks: Checks) -> dict[str, Any]:
-    definition = subject.interface
-    operations = _operations(subject, checks)
-    if subject.emulator and target_of(Path(subject.program)).has_extensions:
-        portability.declared_extensions(Elf(Path(subject.program)), checks.needs)
-    passed = {"cases": 0, "known_answers": 0, "traces": 0, "mach_o": len(checks.mach_o)}
-    with subject.start() as session:
-        for operation in operations:
-            chosen = _cases(subject, operation, own=operation.name in checks.own)
-            passed["cases"] += outputs.verify(session, operation, chosen)
-        for name, known in checks.known.items():
-            passed["known_answers"] += answers.replay(session.call, definition.schemes[name], known)
-        for name, digest in checks.files.items():
-            scheme = definition.schemes[name]
-            passed["known_answers"] += answers.replay_file(session.call, scheme, digest)
-    with tempfile.TemporaryDirectory() as folder:
-        for elf_object, command in checks.mach_o.items():
-            portability.mach_o(command, Path(elf_object), Path(folder) / "mach-o.o")
-        if checks.recipe:
-            passed["traces"] = _audit(subject, checks, operations, Path(folder) / "audit")
-    return passed
+    with ExitStack() as stack:
+        return _Suite(subject, checks, stack).run()
 
 
 def _caught(error: CheckError, wanted: str) -> dict[str, str]:
     """The result for an exhibit that failed, provided that the right check caught it."""
+    if str(error).startswith(BASELINE_AT_FAULT):
+        raise error
     if wanted:
         as_intended = error.check == wanted
         expected = f"the check `{wanted}`"

@@ -61,7 +61,8 @@ def _candidates(plan: Plan) -> dict[str, Candidates]:
         usable = [
             build
             for build in sample.builds
-            if not build.entry.needs or build.entry.name in plan.named_variants
+            if build.only is None  # One that only serves a claim is not checked in every part.
+            and (not build.entry.needs or build.entry.name in plan.named_variants)
         ]
         if offered and offered.rank_by in sample.operations and usable:
             found.setdefault(study.name, {})[path] = usable

@@ -11,9 +11,11 @@ from typing import Any
 import pandas as pd
 
 from armlattice.backends.registry import DEFAULT
+from armlattice.catalog import options
 from armlattice.errors import CheckError, InputError
 from armlattice.files import shown
 from armlattice.report import summary, terminal, wording
+from armlattice.report.marks import Marks
 from armlattice.results import accuracy, tables
 from armlattice.toolchain import container, pinned
 from armlattice.toolchain.machine import LINUX
@@ -33,8 +35,15 @@ def _ranked_cells(costs: Sequence[float], error: float) -> list[str]:
     return cells
 
 
-def _rankings(measurements: pd.DataFrame, named: Sequence[str], errors: accuracy.Accuracy) -> None:
+def _rankings(
+    plan: Plan,
+    out: Path,
+    measurements: pd.DataFrame,
+    named: Sequence[str],
+    errors: accuracy.Accuracy,
+) -> None:
     """For each operation that a named variant was timed on, every variant, fastest first."""
+    variants = tables.read(out / "variants.csv")
     timed = measurements[measurements.metric.isin(["cycles", "time"])]
     for _, group in timed.groupby([*tables.SETTING, "operation", "metric"], sort=False):
         if not group.variant.isin(named).any():
@@ -46,14 +55,18 @@ def _rankings(measurements: pd.DataFrame, named: Sequence[str], errors: accuracy
         notes = [wording.error_behind(first, errors)]
         if any(wording.CLOSE in cell for column in columns for cell in column):
             notes.append(wording.CLOSE_NOTE)
+        marks = Marks.of(plan.catalog.studies[first.paper], first, variants, measurements)
+        names = list(table.index)
+        columns += [list(map(marks.tried, names)), list(map(marks.beside, names))]
+        remarks = [remark for name in names for remark in marks.remarks(name)]
         terminal.show(
             f"{first.operation}: {first.unit} on {wording.setting(first)}",
-            [">rank", "variant", *(f">{name}" for name in table.columns)],
+            [">rank", "variant", *(f">{name}" for name in table.columns), ">inputs tried", "marks"],
             (
                 [str(rank), *map(str, row)]
                 for rank, row in enumerate(zip(table.index, *columns, strict=True), 1)
             ),
-            " ".join(notes),
+            "\n".join([" ".join(notes), *remarks]),
         )
 
 
@@ -63,6 +76,8 @@ def _warnings(plan: Plan) -> Iterator[str]:
     others = (fault for fault in plan.catalog.faults if fault not in needed)
     yield from (f"{fault} (this run does not need it)" for fault in others)
     yield from plan.catalog.clashes()
+    for entry in {build.key: build.entry for build in plan.builds}.values():
+        yield from options.unread_options(entry)
     for paper, compiler in plan.absent_compilers.items():
         yield (
             f"{compiler} is missing, so the claims of {paper} that name it are measured under the "
@@ -94,10 +109,10 @@ def _summarise(plan: Plan, out: Path, failures: Sequence[runner.Failure]) -> Non
     if plan.named_claims or not plan.named_variants:
         summary.show(plan.catalog, claims, errors, named=bool(plan.named_claims))
     if plan.named_variants:
-        _rankings(measurements, sorted(plan.named_variants), errors)
+        _rankings(plan, out, measurements, sorted(plan.named_variants), errors)
     else:
         without_a_paper = measurements[~measurements.paper.isin(claims.paper)]
-        _rankings(without_a_paper, without_a_paper.variant.tolist(), errors)
+        _rankings(plan, out, without_a_paper, without_a_paper.variant.tolist(), errors)
     for row in tables.read(out / "variants.csv").query("status == 'skipped'").itertuples():
         print(f"Skipped {row.paper}/{row.variant} on {row.target}: it {row.note}.")
     if not failures:

@@ -39,6 +39,19 @@ NOTHING = Operation("nothing", "harness_nothing", [], oracle=lambda _: {}, sizes
 """Every program has this empty function, after its own."""
 
 
+class Poison(NamedTuple):
+    """The bytes that fill what a callee may not rely on. With 0, the stack is left as it is."""
+
+    registers: int = 0
+    stack: int = 0
+
+
+NO_POISON = Poison()
+POISONS = (Poison(0xA5, 0xA5), Poison(0x5A, 0x5A))
+"""Between them, every bit is once set and once clear."""
+_IN_EACH_BYTE = 0x01010101
+
+
 class _Argument(NamedTuple):
     """The struct `argument` of driver.c."""
 
@@ -89,6 +102,9 @@ class Request:
     again: bool = False
     """Use the buffers as the last call left them, and return none."""
     layout: Layout = ON_A_SYSTEM
+    poison: Poison = NO_POISON
+    streamed: int = 0
+    """If not 0, this many calls are made. Their arrays travel apart, in `Session.stream`."""
 
     def _sharing(self) -> dict[str, str]:
         """Each aliased array's partner, which comes earlier and so owns the slot."""
@@ -126,7 +142,7 @@ class Request:
                 flags |= _DIRTIED
             if array.returned:
                 flags |= _RETURNED
-        if array.use != "in" or array.name in sharing.values():
+        if array.use != "in" or array.name in sharing.values() or self.streamed:
             flags |= _WRITABLE
         if array.name in sharing:
             flags |= _ALIASED
@@ -166,18 +182,19 @@ class Request:
         """The struct `request` of driver.c, followed by the contents of each array that is sent."""
         sharing = self._sharing()
         entry = [*definition.symbols, NOTHING.symbol].index(self.operation.symbol)
-        fields = [entry, self.replay, self.repeats, self.processor]
+        fields = [entry, self.replay, self.repeats, self.processor, *self.poison]
+        fields += [self.streamed, self.operation.returns]
         contents = []
         for index, argument in enumerate(self.operation.arguments):
             if isinstance(argument, Array):
                 described = self._buffer(index, argument, sharing)
-                if described.flags & _SENT:
+                if described.flags & _SENT and not self.streamed:
                     contents.append(self._contents(argument, length=described.value))
             else:
                 described = _Argument(value=self.values[argument.name])
             fields.extend(described)
         unused = MAX_ARGUMENTS - len(self.operation.arguments)
-        fields.extend(_Argument() * unused)
+        fields.extend(_Argument(value=self.poison.registers * _IN_EACH_BYTE) * unused)
         return b"".join([struct.pack(f"<{len(fields)}I", *fields), *contents])
 
     def decode(self, read: Callable[[int], bytes], program: Path) -> Values:
@@ -192,7 +209,7 @@ class Request:
 
         outputs: Values = {}
         for array in self.operation.arrays:
-            if array.returned and not self.again:
+            if array.returned and not (self.again or self.streamed):
                 flat = np.frombuffer(read(self._length(array)), array.dtype)
                 outputs[array.name] = flat.reshape(array.shape(self.values))
         if reply.clobbered:
@@ -248,4 +265,5 @@ class Request:
 
     def seconds(self, base: float) -> float:
         """The time limit of this call, given that of a call with no arrays."""
-        return base + SECONDS_PER_BYTE * sum(map(self._length, self.operation.arrays))
+        moved = sum(map(self._length, self.operation.arrays)) * (self.streamed or 1)
+        return base + SECONDS_PER_BYTE * moved

@@ -6,14 +6,17 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+import numpy as np
 
 from armlattice.driver.request import Request
 from armlattice.errors import CheckError
-from armlattice.operation import Definition, Values
+from armlattice.operation import Array, Definition, Size, Values
 from armlattice.toolchain.targets import target_of
 
 # What a program prints when a sanitizer or a contract of impl/c/common/contract.h stops it.
@@ -22,6 +25,15 @@ _SANITIZER_MARKS = ("ERROR: AddressSanitizer", "runtime error:", ", outside the 
 _ERROR_BYTES = 1 << 16
 _ERROR_LINES = 6
 _LARGEST_READ = 1 << 20
+# A stream's outputs come in small writes. Waking for each would cost more than the calls do.
+_WORTH_READING = 1 << 14
+_PAUSE_SECONDS = 0.0002
+_RESULT = Array("return", "uint32", lambda _: (), "out")
+
+
+def _record(arrays: Sequence[Array], size: Size) -> np.dtype[Any]:
+    """The arrays of one call, one after another."""
+    return np.dtype([(array.name, array.dtype, array.dimensions(size)) for array in arrays])
 
 
 class Session:
@@ -75,18 +87,21 @@ class Session:
         sanitized = any(mark in message for mark in _SANITIZER_MARKS)
         return CheckError(message, check="sanitizers" if sanitized else "")
 
-    def _write(self, data: bytes) -> None:
+    def _feed(self, data: bytes) -> None:
         sink = self._process.stdin
         assert sink
         unsent = memoryview(data)
+        while unsent:
+            written = os.write(sink.fileno(), unsent)
+            unsent = unsent[written:]
+
+    def _write(self, data: bytes) -> None:
         try:
-            while unsent:
-                written = os.write(sink.fileno(), unsent)
-                unsent = unsent[written:]
+            self._feed(data)
         except BrokenPipeError:
             raise self._ended() from None
 
-    def _read(self, count: int, *, deadline: float, limit: float) -> bytes:
+    def _read(self, count: int, *, deadline: float, limit: float, pause: float = 0) -> bytes:
         """Reads exactly `count` bytes by the deadline, which is the end of `limit` seconds."""
         source = self._process.stdout
         assert source
@@ -103,6 +118,8 @@ class Session:
                 raise self._ended()
             parts.append(part)
             count -= len(part)
+            if pause and count > 0 and len(part) < _WORTH_READING:
+                time.sleep(pause)
         return b"".join(parts)
 
     def send(self, request: Request) -> Values:
@@ -112,6 +129,28 @@ class Session:
         read = partial(self._read, deadline=time.monotonic() + limit, limit=limit)
         self._write(request.encode(self.definition))
         return request.decode(read, self.program)
+
+    def stream(self, request: Request, inputs: Values) -> Values:
+        """Makes `request.streamed` calls. Each input and each output has a row for each call."""
+        request = replace(request, layout=self._layout)
+        operation, calls, size = request.operation, request.streamed, request.values
+        sent = np.empty(calls, _record(operation.inputs, size))
+        for array in operation.inputs:
+            sent[array.name] = inputs[array.name]
+        record = _record([*operation.outputs, *([_RESULT] if operation.returns else [])], size)
+        limit = request.seconds(self._time_limit) * self._slowdown
+        read = partial(self._read, deadline=time.monotonic() + limit, limit=limit)
+        # The driver answers each call before it reads the next, so both pipes must flow at once.
+        with ThreadPoolExecutor(1) as writer:
+            writer.submit(self._feed, request.encode(self.definition) + sent.tobytes())
+            try:
+                received = read(calls * record.itemsize, pause=_PAUSE_SECONDS)
+                request.decode(read, self.program)
+            except BaseException:
+                self._process.kill()  # which also ends the writing
+                raise
+        rows = np.frombuffer(received, record) if received else np.empty(calls, record)
+        return {name: rows[name] for name in record.names or ()}
 
     def call(self, name: str, values: Values) -> Values:
         """Calls an operation by its name, which then opens the message of any error."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from armlattice.backends import workloads
 from armlattice.backends.registry import open_timer
-from armlattice.backends.timer import time_case
+from armlattice.backends.timer import FIRST_CALL, time_case
 from armlattice.driver.subject import Subject
 from armlattice.jobs import serve
 from armlattice.operation import Part
@@ -25,17 +25,20 @@ def measure_batch(
     timed = Subject(**subject)
     timer = open_timer(model, timed.program, timed.emulator)
 
-    def estimate(part: Part) -> tuple[dict[str, float], str]:
+    def estimate(part: Part, alone: bool) -> tuple[dict[str, float], str]:
         operation = timed.interface.operations[part.operation]
         measure = partial(time_case, timer, timed, operation, warm=part.workload.warm)
-        return workloads.estimate(part.workload, whole, measure)
+        counters, method = workloads.estimate(part.workload, whole, measure)
+        if not alone:  # The first calls of several parts add up to nothing that a caller would see.
+            counters.pop(FIRST_CALL, None)
+        return counters, method
 
     rows = []
     for name in sets:
         wanted = workloads.parts(timed.interface.operations[name], sets[name], thin[name])
         for parameters, parts in wanted.items():
             with timed.blaming_definition():
-                values, method = workloads.summed(parts, estimate)
+                values, method = workloads.summed(parts, partial(estimate, alone=len(parts) == 1))
             common = {"operation": name, "parameters": parameters, "method": method}
             for metric, value in values.items():
                 rows.append({**common, "metric": metric, "value": value})

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from armlattice.jobs import serve
-from armlattice.results import claims, provenance, replays
+from armlattice.results import claims, evidence, provenance, replays
 from armlattice.results.accuracy import Accuracy
 from armlattice.results.tables import frame, write
 from armlattice.toolchain import sanitizers
@@ -17,6 +17,7 @@ from armlattice.toolchain.compilers import host_sanitizers
 from armlattice.toolchain.elf import Elf
 from armlattice.workflow import builds, jobs
 from armlattice.workflow.builds import Build, Sample
+from armlattice.workflow.examination import Examination
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
 
@@ -119,16 +120,33 @@ def _shortfall(build: Build) -> str:
     return sanitizers.shortfall(host_sanitizers()) if build.toolchain.sanitized else ""
 
 
+def _evidence(plan: Plan, build: Build, passed: dict[str, Any]) -> dict[str, str]:
+    """An inherited kernel has what the check of its supplier found, unless this one has its own."""
+    found = {kind: dict(passed.get(kind, {})) for kind in ("proofs", "tried", "first_calls")}
+    vouchers = Examination(plan, build).vouchers if "caught" not in passed else {}
+    for kernel in vouchers.keys() - found["tried"].keys():
+        theirs = _load(vouchers[kernel].check)
+        for kind, notes in found.items():
+            if kernel in theirs[kind]:
+                notes[kernel] = theirs[kind][kernel]
+    order = build.study.definition.operations
+    ordered = ({name: notes[name] for name in order if name in notes} for notes in found.values())
+    return evidence.cells(*ordered)
+
+
 def _variants(plan: Plan) -> Iterator[dict[str, Any]]:
     for build in plan.builds:
-        passed = _load(build.check)
-        reasons = (entry.variant.variable_time for entry in build.entry.suppliers().values())
+        passed, entry = _load(build.check), build.entry
+        reasons = entry.wholly_variable_time or evidence.notes_cell(
+            build.study.variable_time(entry)
+        )
         yield {
             **_identity(build),
             **passed,
+            **_evidence(plan, build, passed),
             "status": "caught" if "caught" in passed else "passed",
             "note": passed.get("caught") or _shortfall(build),
-            "variable_time": next(filter(None, reasons), ""),
+            "variable_time": reasons,
         }
     absent = [(key, "skipped", note, place) for key, note, place in _skips(plan)]
     absent += [(key, "failed", "", {}) for key in plan.selection.failed]

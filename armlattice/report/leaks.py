@@ -7,6 +7,7 @@ from armlattice.files import ROOT
 from armlattice.report import markup
 from armlattice.report.dataset import Dataset
 from armlattice.report.markup import code
+from armlattice.results import evidence
 from armlattice.toolchain.headers import with_headers
 from armlattice.toolchain.targets.base import INCLUDES
 
@@ -49,6 +50,7 @@ def variable_time(data: Dataset) -> str:
             if operation.variable_time:
                 rows.append([code(study.name), code(name), operation.variable_time])
         for name, entry in study.variants.items():
-            if entry.variant.variable_time:
-                rows.append([code(study.name), code(name), entry.variant.variable_time])
+            if reasons := entry.variant.variable_time:
+                reason = reasons if isinstance(reasons, str) else evidence.notes_cell(reasons)
+                rows.append([code(study.name), code(name), reason])
     return markup.table(["Paper", "Operation or variant", "Reason"], rows)

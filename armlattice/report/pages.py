@@ -11,8 +11,9 @@ from armlattice.backends.registry import DEFAULT, DETAILED, MODEL_BACKENDS
 from armlattice.catalog.study import Study
 from armlattice.report import markup, plots, wording
 from armlattice.report.dataset import Dataset, Figure, figure_of, notes
+from armlattice.report.marks import Marks
 from armlattice.report.markup import code
-from armlattice.results import accuracy, claims, statistics, tables
+from armlattice.results import accuracy, claims, evidence, statistics, tables
 
 UNJUDGED = ("unpublished", "quoted")
 # A variant is shown with the first of these statuses that any of its builds has.
@@ -250,17 +251,19 @@ def _remarks(builds: pd.DataFrame, status: str) -> list[str]:
 
 
 def _evidence(builds: pd.DataFrame) -> list[Any]:
-    """The cells under Builds, Cases and Constant time."""
+    """The cells under Builds, Inputs, Proved and Constant time."""
     passed = builds[builds.status == "passed"]
     if passed.empty:
-        return ["", "", ""]
+        return ["", "", "", ""]
+    timing = []
     if traces := passed.traces.sum():
-        timing = f"{traces:,.0f} traces agree"
-    elif reason := builds.variable_time.max():
-        timing = f"Variable time by design: {reason}"
-    else:
-        timing = wording.NONE
-    return [len(passed), f"{passed.cases.sum():,.0f}", timing]
+        timing.append(f"{traces:,.0f} traces agree.")
+    if reason := builds.variable_time.max():
+        timing.append(f"Variable time by design: {reason}")
+    proved = dict.fromkeys(name for cell in passed.proved for name in cell.split())
+    doubted = {name for cell in passed.not_proved for name in evidence.notes_in(cell)}
+    proofs = ", ".join(name for name in proved if name not in doubted) or wording.NONE
+    return [len(passed), f"{passed.cases.sum():,.0f}", proofs, " ".join(timing) or wording.NONE]
 
 
 def checks(data: Dataset, study: Study) -> str:
@@ -274,7 +277,7 @@ def checks(data: Dataset, study: Study) -> str:
         status = next(status for status in _STATUSES if status in builds.status.array)
         summary = " ".join([entry.variant.summary, *_remarks(builds, status)])
         rows.append([code(name), summary, markup.verdict(status), *_evidence(builds)])
-    columns = ["Variant", "What it is", "Status", ">Builds", ">Cases", "Constant time"]
+    columns = ["Variant", "What it is", "Status", ">Builds", ">Inputs", "Proved", "Constant time"]
     return markup.table(columns, rows)
 
 
@@ -348,13 +351,22 @@ def _ranking(
             above=found.get((before.get(variant), parameters)),
         )
 
-    body = [[code(str(row.variant)), *(cell(row.variant, name) for name in sets)] for row in ranked]
+    # This run's checks say nothing about a program that an earlier run recorded.
+    checked = data.variants if first.mark == "" else data.variants.iloc[:0]
+    marks = Marks.of(data.catalog.studies[first.paper], first, checked, data.measurements)
+    names = [str(row.variant) for row in ranked]
+    body = [[code(name), *(cell(name, each) for each in sets)] for name in names]
     columns = ["Variant", *(f">{name}" for name in sets)]
+    if any(map(marks.beside, names)):
+        columns.insert(1, "Marks")
+        for name, cells in zip(names, body, strict=True):
+            cells.insert(1, marks.beside(name))
     close = any(text.startswith(wording.CLOSE) for cells in body for text in cells)
     note = _sentences(
         _ranking_note(first, methods=set(group.method)),
         wording.error_behind(first, data.accuracy),
         wording.CLOSE_NOTE if close else "",
+        *(remark for name in names for remark in marks.remarks(name)),
     )
     yield table(columns, body, note)
 

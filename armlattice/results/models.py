@@ -12,11 +12,16 @@ from armlattice.toolchain.programs import digest
 NAME_DIGITS = 16
 _SUFFIX = re.compile(r"\bmodel ([0-9a-f]+)$")
 _NOT_TIMING = {"title", "sources", "ratio_error"}
+_MODES = {"dit"}
+"""The extensions that bring no class of instruction, and so change no timing in a model."""
 
 
 def core_digest(core: AnyCore) -> str:
     """Defaults are left out, so that the digest outlasts the addition of an optional field."""
-    return digest(core.model_dump(exclude=_NOT_TIMING, exclude_defaults=True))
+    fields = core.model_dump(exclude=_NOT_TIMING, exclude_defaults=True)
+    if "extensions" in fields:
+        fields["extensions"] = [name for name in fields["extensions"] if name not in _MODES]
+    return digest(fields)
 
 
 @cache

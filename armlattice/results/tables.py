@@ -33,7 +33,7 @@ COLUMNS = {
     "level deciding unit published measured low high verdict could_flip ours ours_gain note "
     "model_error assumption today cause replayed baseline variant conditions",
     "variants.csv": "format paper variant role target core compiler level status cases "
-    "known_answers traces mach_o variable_time note",
+    "known_answers traces mach_o variable_time note proved not_proved tried first_call",
     "calibration.csv": "format core target backend class instruction quantity chip model error",
     "programs.csv": "format core backend program code chip model source compiler_version "
     "backend_version core_sha256 target kernel workload unit split repository commit note "

@@ -21,6 +21,7 @@ BUILD_FOLDER = "/proc/self/cwd"
 """The name under which the compilers know the results folder, so that no program holds its path."""
 
 # Flags of a section.
+_WRITABLE = 1
 _ALLOCATED = 2
 _EXECUTABLE = 4
 
@@ -159,6 +160,12 @@ class Elf:
                 if marks[low] != _DATA_MARK:
                     yield low, data[low - start : high - start], marks[low] == _THUMB_MARK
 
+    def memory(self) -> Iterator[tuple[int, bytes, bool]]:
+        """Each section of the running program as (address, first contents, is writable)."""
+        for section in self._file.iter_sections():
+            if section["sh_flags"] & _ALLOCATED:
+                yield section["sh_addr"], section.data(), bool(section["sh_flags"] & _WRITABLE)
+
     def _offset(self, address: int) -> int:
         for section in self._loaded:
             if 0 <= address - section["sh_addr"] < section["sh_size"]:
@@ -201,6 +208,10 @@ class Elf:
             and _UNDEFINED < symbol.section < _SPECIAL
             and self._file.get_section(symbol.section)["sh_flags"] & _EXECUTABLE
         ]
+
+    def undefined(self) -> set[str]:
+        """The names that an object file uses but does not define."""
+        return {symbol.name for symbol in self._symbols if symbol.section == _UNDEFINED} - {""}
 
     def outside_calls(self) -> set[str]:
         """The functions that an object file calls but does not define."""

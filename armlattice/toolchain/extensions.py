@@ -7,6 +7,7 @@ from pathlib import Path
 from armlattice.toolchain.machine import HOST_ARM, LINUX
 from armlattice.toolchain.targets import HOST
 
+_LATER_ARCHITECTURE = "-march=armv8.4-a+nodotprod"
 _ARMV7_CRYPTO = ("-march=armv8-a", "-mfpu=crypto-neon-fp-armv8")
 EXTENSIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "aes": {"armv7": _ARMV7_CRYPTO, "aarch64": ("+aes",)},
@@ -15,6 +16,7 @@ EXTENSIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "sha512": {"aarch64": ("+sha3",)},  # The compilers have one flag for both.
     "crc": {"aarch64": ("+crc",)},
     "dotprod": {"aarch64": ("+dotprod",)},
+    "dit": {"aarch64": (_LATER_ARCHITECTURE,)},  # The assembler has no flag for it alone.
     "rdm": {"aarch64": ("+rdma",)},
     "avx2": {"host": ("-mavx2",)},
 }
@@ -28,8 +30,9 @@ def extension_flags(target: str, needs: tuple[str, ...]) -> tuple[str, ...]:
     if target == HOST.name and HOST_ARM:
         target = HOST_ARM
     flags = tuple(flag for need in needs for flag in EXTENSIONS[need].get(target, ()))
-    if any(flag.startswith("+") for flag in flags):
-        return (_EXTENDED_ARCHITECTURE + "".join(dict.fromkeys(flags)),)
+    if added := "".join(flag for flag in dict.fromkeys(flags) if flag.startswith("+")):
+        base = _LATER_ARCHITECTURE if _LATER_ARCHITECTURE in flags else _EXTENDED_ARCHITECTURE
+        return (base + added,)
     return flags
 
 

@@ -83,6 +83,11 @@ class Build:
         return "" if self.only is None else CLAIMED
 
     @property
+    def checks_callers(self) -> bool:
+        central = self.in_focus or self.entry.name in PRINCIPALS
+        return self.depth == "full" or (self.depth == "quick" and central)
+
+    @property
     def checked_operations(self) -> list[str]:
         """Its own kernels and what calls them. The baseline also answers for the shared code."""
         operations = self.study.definition.operations
@@ -91,12 +96,10 @@ class Build:
         if self.entry.name == "baseline":
             return list(operations)
         own = set(self.entry.variant.kernels)
-        central = self.in_focus or self.entry.name in PRINCIPALS
-        with_callers = self.depth == "full" or (self.depth == "quick" and central)
         return [
             name
             for name, operation in operations.items()
-            if name in own or (with_callers and own & set(operation.uses))
+            if name in own or (self.checks_callers and own & set(operation.uses))
         ]
 
     @cached_property

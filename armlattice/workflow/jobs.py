@@ -1,5 +1,6 @@
 """The inputs and the arguments of each kind of job, for one build, one sample or one plan."""
 
+import re
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -30,6 +31,7 @@ from armlattice.toolchain.programs import (
 )
 from armlattice.toolchain.targets.base import HARNESS, INCLUDES
 from armlattice.workflow.builds import Build, Sample, kernel_units
+from armlattice.workflow.examination import Examination
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.profiles import FULL, QUICK
 
@@ -37,6 +39,7 @@ TABLES = ("measurements.csv", "claims.csv", "verdicts.csv", "variants.csv", "cal
 BOOK = "book/index.html"
 PROGRAM_MEMO = "build/recorded-programs.json"
 """The hashes of the programs that `armlattice record --check` has built. The book reads them."""
+_ASM = re.compile(rb"\b(asm|__asm|__asm__)\b")
 
 
 @cache
@@ -69,11 +72,32 @@ def _is_audited(build: Build) -> bool:
     return True
 
 
-def _audit(build: Build, kernels: list[Unit]) -> tuple[Recipe, list[Path | str]]:
+def _is_assembly(unit: Unit) -> bool:
+    return unit.source.suffix in ASSEMBLY_SUFFIXES
+
+
+def _has_inline_assembly(unit: Unit) -> bool:
+    """With link-time optimisation, a function has no boundary at which a stub could stand."""
+    optimised_later = any(flag.startswith("-flto") for flag in unit.flags)
+    return not (_is_assembly(unit) or optimised_later) and bool(
+        _ASM.search(unit.source.read_bytes())
+    )
+
+
+def _audit(examination: Examination, kernels: list[Unit]) -> tuple[Recipe, list[Path | str]]:
     """How to make the instrumented copy of the program, and the files that this reads."""
-    target = build.toolchain.built_for
+    build, reference = examination.build, examination.reference
+    target, study = build.toolchain.built_for, build.study
     stubs = HARNESS / f"wrap_{target.name}.S"
-    watched = [unit for unit in kernels if target.hosted or unit.source.suffix in ASSEMBLY_SUFFIXES]
+    compiled = [unit for unit in build.program.units if not _is_assembly(unit)]
+    described = [unit.object for unit in compiled if not unit.source.is_relative_to(HARNESS)]
+    if reference:  # If no C calls a function, the baseline's own definition gives its prototype.
+        theirs = kernel_units(reference.entry, reference.toolchain, study.kernels)
+        described += [unit.object for unit in theirs if not _is_assembly(unit)]
+    watched = list(filter(_is_assembly, kernels))
+    if target.hosted:
+        traced = [name for name in study.kernels if name not in study.variable_time(build.entry)]
+        watched = kernel_units(build.entry, build.toolchain, traced)
     recipe = Recipe(
         target.name,
         link=build.program.link_command,
@@ -81,9 +105,12 @@ def _audit(build: Build, kernels: list[Unit]) -> tuple[Recipe, list[Path | str]]
         objects=[unit.object for unit in watched],
         plugin=plugin(target.name),
         emulator=target.emulator(extended=bool(build.entry.needs)),
+        compiled=[unit.object for unit in compiled],
+        inline=[unit.object for unit in kernels if _has_inline_assembly(unit)],
+        described_in=described if target.narrow_arguments_have_junk else [],
     )
     included = () if target.hosted else with_headers(stubs, INCLUDES)
-    return recipe, [recipe.plugin, *build.program.objects, *included]
+    return recipe, [recipe.plugin, *build.program.objects, *recipe.described_in, *included]
 
 
 def _mach_o_commands(build: Build, kernels: list[Unit]) -> dict[str, list[str]]:
@@ -94,26 +121,42 @@ def _mach_o_commands(build: Build, kernels: list[Unit]) -> dict[str, list[str]]:
     return {unit.object: [CLANG.path, *unit.options, str(unit.source)] for unit in assembly}
 
 
-def check(build: Build) -> Job:
-    entry, operations = build.entry, build.checked_operations
-    kernels = kernel_units(entry, build.toolchain, build.study.kernels)
-    recipe, inputs = _audit(build, kernels) if _is_audited(build) else (None, [])
+def check(plan: Plan, build: Build) -> Job:
+    examination, entry, study = Examination(plan, build), build.entry, build.study
+    effort, reference, target = examination.effort, examination.reference, build.toolchain.built_for
+    kernels = kernel_units(entry, build.toolchain, study.kernels)
+    recipe, inputs = _audit(examination, kernels) if _is_audited(build) else (None, [])
+    watcher = "" if target.hosted or not effort else plugin(target.name, "watcher")
+    inputs += [each.check for each in examination.vouchers.values()]
+    inputs += filter(None, [watcher, reference.program.path if reference else ""])
+    has_optional = any(each.only_with for each in study.definition.operations.values())
     checks = Checks(
-        operations=operations,
-        own=operations if entry.name == "baseline" else list(entry.variant.kernels),
+        operations=examination.operations,
+        own=examination.operations if entry.name == "baseline" else examination.kernels,
         exhibit=entry.variant.role == "exhibit",
         caught_by=entry.variant.caught_by or "",
-        variable_time=any(each.variant.variable_time for each in entry.suppliers().values()),
+        variable_time=bool(entry.wholly_variable_time),
         few_sizes=bool(entry.variant.sets) and build.depth == "quick",
         needs=list(entry.needs),
         known=_known_records(build),
         files=_known_files(build),
         recipe=asdict(recipe) if recipe else None,
         mach_o=_mach_o_commands(build, kernels),
+        effort=effort.name if effort else "",
+        kernels=study.kernels,
+        timed=build.timed_sets(),
+        untraced=list(study.variable_time(entry)),
+        reference=asdict(reference.subject()) if reference else None,
+        objects=[unit.object for unit in kernels] if has_optional else [],
+        watcher=watcher,
     )
     return job(
         "check",
-        [*inputs, build.program.path, *with_imports(build.study.definition_file)],
+        [
+            *dict.fromkeys([*inputs, *checks.objects]),
+            build.program.path,
+            *with_imports(build.study.definition_file),
+        ],
         qemu_version(build.toolchain.target) if recipe else "",
         subject=asdict(build.subject()),
         checks=asdict(checks),

@@ -292,6 +292,17 @@ class Plan:
             else:
                 yield build
 
+    @cached_property
+    def checked_in_full(self) -> dict[tuple[str, str, Toolchain], Build]:
+        """The builds whose checks answer for all their kernels, by paper, variant and toolchain."""
+        return {
+            (build.study.name, build.entry.name, build.toolchain): build
+            for build in self.builds
+            if build.depth != "audit"
+            and build.only is None
+            and build.entry.variant.role != "exhibit"
+        }
+
     def replay_builds(self, study: Study, output: str) -> dict[str, Build]:
         """For the rule that makes `output`: the builds that its claims list, by variant.
 

@@ -21,6 +21,7 @@ from armlattice.toolchain.programs import Program, Unit
 from armlattice.toolchain.targets import TARGETS
 from armlattice.workflow import jobs
 from armlattice.workflow.builds import CLAIMED, Build, Sample, variant_program
+from armlattice.workflow.examination import with_references
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.profiles import FULL, QUICK
 
@@ -49,7 +50,7 @@ class Recipes:
     def programs(self) -> dict[str, Program]:
         """Those of the plan, by path."""
         plan = self.plan
-        programs = [build.program for build in plan.builds]
+        programs = [build.program for build in with_references(plan)]
         programs += [jobs.chain_program(plan, each) for each in plan.calibrations.values()]
         return {program.path: program for program in programs}
 
@@ -62,7 +63,7 @@ class Recipes:
     def jobs(self) -> dict[str, Job]:
         """Those of the plan that run Python, by output."""
         plan = self.plan
-        found = {path: jobs.check(build) for path, build in self._builds.items()}
+        found = {path: jobs.check(plan, build) for path, build in self._builds.items()}
         found |= {path: jobs.measure(plan, sample) for path, sample in plan.samples.items()}
         for path, toolchain in plan.calibrations.items():
             source = jobs.chain_program(plan, toolchain).units[-1].source
@@ -97,7 +98,10 @@ class Recipes:
         choose(f"target of {variant!r}", toolchain.target, entry.sources)
         if reason := self.plan.obstacle(entry, toolchain):
             raise InputError(f"{variant} {reason}")
-        build = Build(study, entry, toolchain, cast(Depth, depth))
+        can_be_timed = depth != "audit" and not toolchain.sanitized
+        build = Build(
+            study, entry, toolchain, cast(Depth, depth), can_be_timed, every_set=depth == FULL.depth
+        )
         if depth.endswith(CLAIMED) and build.check not in self._builds:
             raise InputError(f"{build.check} is not part of this run; name its claim with --config")
         return self._builds.get(build.check, build)
@@ -131,7 +135,7 @@ class Recipes:
         return program
 
     def check(self, **wildcards: str) -> Job:
-        return jobs.check(self._build(**wildcards))
+        return jobs.check(self.plan, self._build(**wildcards))
 
     def measurement(
         self, backend: str, experiment: str, operation: str, extent: str, **rest: str

@@ -18,12 +18,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from armlattice.errors import CheckError, InputError
+from armlattice.errors import BASELINE_AT_FAULT, CheckError, InputError
 from armlattice.files import ROOT, shown, write_whole
 from armlattice.toolchain import sanitizers
 from armlattice.toolchain.compilers import host_sanitizers
 from armlattice.workflow import ownership, validation
 from armlattice.workflow.arguments import config_keys, only_reports
+from armlattice.workflow.examination import with_references
 from armlattice.workflow.jobs import TABLES
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.recipes import Recipes
@@ -149,7 +150,7 @@ def _owners(plan: Plan, output: str) -> tuple[str, ...]:
     if sampled and not backend.takes_turns:
         return (sampled.builds[0].key,)
     owners = []
-    for build in plan.builds:
+    for build in with_references(plan):
         workspace = backend.workspace(build.toolchain, build.key)
         in_workspace = workspace and output.startswith(f"{workspace}/")
         if in_workspace or output in (build.check, build.program.path, *build.program.objects):
@@ -169,8 +170,10 @@ def _failures(plan: Plan, out: Path, since: float) -> list[Failure]:
     for log in sorted((out / "logs").rglob("*.log")):
         output, status = str(log.relative_to(out / "logs")).removesuffix(".log"), log.stat()
         if status.st_mtime >= since and status.st_size and not (out / output).exists():
-            owners = _owners(plan, output)
-            message = _excerpt(log.read_text(encoding="utf-8", errors="replace"), log)
+            owners, text = _owners(plan, output), log.read_text(encoding="utf-8", errors="replace")
+            if text.startswith(BASELINE_AT_FAULT):
+                owners = tuple(f"{owner.partition('/')[0]}/baseline" for owner in owners)
+            message = _excerpt(text, log)
             found.setdefault(owners or output, Failure(output, message, owners))  # once a variant
     if not found:
         log = out / ownership.LOG
@@ -212,7 +215,12 @@ def run(plan: Plan, out: Path, arguments: Sequence[str] = ()) -> list[Failure]:
         failures = _attempt(plan, out, lock, arguments)
         if failures and shutil.disk_usage(out).free < SPARE_BYTES:  # then no variant is at fault
             raise CheckError(f"{shown(out)}: the disk is full; make room, and run again to go on")
-        if failed := tuple(sorted({key for failure in failures for key in failure.variants})):
+        failed: tuple[str, ...] = ()
+        # A variant waits for those that it is built on, so it may fail only once they are out.
+        while (
+            known := tuple(sorted({key for each in failures for key in each.variants}))
+        ) != failed:
+            failed = known
             for table in TABLES:  # they may hold numbers from before the variant broke
                 (out / table).unlink(missing_ok=True)
             rest = Plan(plan.selection.model_copy(update={"failed": failed}), plan.catalog)

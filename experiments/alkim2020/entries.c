@@ -59,6 +59,19 @@ void entry_emit(uint8_t *out, const int16_t *a, size_t ring, size_t width)
     mlwe_emit(&(mlwe_sink){.out = out}, copy, (unsigned)ring, (unsigned)width);
 }
 
+/* A variant that brings a scheme of its own need not have these two. */
+#pragma weak mlwe_decompress
+#pragma weak mlwe_unpack
+
+void entry_expand(int16_t *out, const uint8_t *bytes, size_t ring, size_t width)
+{
+    const mlwe_ring r = mlwe_rings[ring];
+    if (width < r.width)
+        mlwe_decompress(out, bytes, r.n, (unsigned)width, r.q);
+    else
+        mlwe_unpack(out, bytes, r.n, (unsigned)width);
+}
+
 /* A whole product in Kyber's ring, as slide 10 counts it. Overwrites both operands. */
 void entry_product(int16_t *a, int16_t *b)
 {

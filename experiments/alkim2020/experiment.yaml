@@ -3,6 +3,7 @@ title: Kyber and NewHope on the Cortex-M4
 platform: {core: cortex-m4, target: cortex-m4, compiler: gcc, level: O3}
 targets: [cortex-m4, host]
 library: {headers: mlwe/mlwe.h, prefixes: mlwe_, rank_by: encaps}
+thorough: [ours]
 batched: true
 sources: [entries.c, impl/c/mlwe/params.c]
 

@@ -144,12 +144,42 @@ def emit_oracle(v: Values) -> Values:
     return {"out": kem.octets(packing.pack(fields, width))}
 
 
+def every_residue(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Values]]:
+    """The noise's margin would hide a wrong rounding from every check of the whole scheme."""
+    r = ring_of(size)
+    yield from near_multiples(size, rng)
+    for start in range(0, r.q, r.n):
+        yield f"the residues from {start} on", {"a": np.arange(start, start + r.n) % r.q}
+
+
+def every_field(size: Size, _: object) -> Iterator[tuple[str, Values]]:
+    """Each value, in each of the eight places after which the fields' offsets repeat."""
+    n, width = ring_of(size).n, size["width"]
+    fields = np.repeat(np.arange(max(2**width, n)) % 2**width, PLACES)
+    for start in range(0, len(fields), n):
+        data = packing.pack(fields[start : start + n], width)
+        yield f"the fields from {fields[start]} on", {"bytes": kem.octets(data)}
+
+
+def expand_oracle(v: Values) -> Values:
+    r, data, width = ring_of(v), v["bytes"].tobytes(), v["width"]
+    return {
+        "out": mlwe.decompress(r.q, data, width) if width < r.width else packing.unpack(data, width)
+    }
+
+
 def whole_product(v: Values) -> Values:
     full = np.append(np.convolve(v["a"].astype(np.int64), v["b"].astype(np.int64)), 0)
     return {"a": mlwe.ntt(KYBER, v["a"]), "b": full[:256] - full[256:]}
 
 
-WIDTHS = [{"ring": k, "width": w} for k, ws in enumerate([(1, 5, 10, 11, 12), (3, 14)]) for w in ws]
+PLACES = 8
+# Every width that some ciphertext, key or message has, for the first ring of each modulus.
+WIDTHS = [
+    {"ring": ring, "width": width}
+    for ring, widths in ((0, (1, 3, 4, 5, 10, 11, 12)), (1, (3, 14)), (4, (4, 12)))
+    for width in widths
+]
 ARITHMETIC = [
     transform("ntt", wide, transformed, mlwe.ntt),
     transform("ntt-noise", lambda r: {1: 8, 2: 3}.get(r.degree, 2), transformed, mlwe.ntt),
@@ -192,17 +222,37 @@ CALLERS = [
         Array("out", "uint8", lambda s: ring_of(s).n * s["width"] // 8, "out"),
         *(poly("a", "in"), Scalar("ring"), Scalar("width")),
         sizes=lambda _: WIDTHS,
-        examples=near_multiples,
+        examples=every_residue,
         uses=["reduce", "keygen"],
         edge_sizes=[],
         workloads=[],
         modulus=None,
         oracle=emit_oracle,
     ),
+    Operation(
+        "expand",
+        "entry_expand",
+        [
+            poly("out", "out"),
+            Array("bytes", "uint8", lambda s: ring_of(s).n * s["width"] // 8, secret=True),
+            *(Scalar("ring"), Scalar("width")),
+        ],
+        expand_oracle,
+        sizes=lambda _: WIDTHS,
+        examples=every_field,
+        uses=["keygen"],
+        only_with="mlwe_decompress",
+    ),
 ]
 
+
+def member(p: mlwe.Parameters) -> kem.Member:
+    fields = (p.rank * p.ring.n, p.u_width), (p.ring.n, p.v_width)
+    return kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name, ct_fields=fields)
+
+
 FAMILY = kem.Family(
-    [kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name) for p in MEMBERS],
+    list(map(member, MEMBERS)),
     *(mlwe.keygen, mlwe.encaps, mlwe.decaps),
     uses=[*(operation.name for operation in ARITHMETIC), "keygen"],
     conditions="Without drawing the random bytes.",

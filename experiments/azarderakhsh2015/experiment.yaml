@@ -3,6 +3,7 @@ title: Ring-LWE encryption on NEON
 platform: {core: cortex-a9, target: armv7, compiler: gcc, level: O3}
 targets: [armv7, aarch64, host]
 library: {headers: ringlwe/ringlwe.h, prefixes: [rlwe_, lea_, load_, store_], rank_by: encrypt}
+thorough: [ours]
 rules: rules.smk
 outputs: [azarderakhsh2015-failures.csv]
 

@@ -112,6 +112,14 @@ def ciphertexts(_: Size, rng: np.random.Generator) -> Examples:
     yield "the decoder's edges", {"sk": sk, "ct": np.stack([0 * sk, ringlwe.ntt(edges)])}
 
 
+def every_residue(_: Size, *__: object) -> Examples:
+    """With a secret of zero, the decoder is given just what the ciphertext's second half says."""
+    zero = np.zeros(N, np.int64)
+    for start in range(0, Q, N):
+        ct = np.stack([zero, ringlwe.ntt(np.arange(start, start + N) % Q)])
+        yield f"the residues from {start} on", {"sk": zero, "ct": ct}
+
+
 def spoiled(arrays: list[Array], _: Size, rng: np.random.Generator) -> Examples:
     for array in arrays:
         for place, value in ((0, Q), (N - 1, 2**15), (-1, 2**16 - 1), (-N, 2**15 + Q - 1)):
@@ -225,6 +233,7 @@ DECRYPT = operation(
     sizes=lambda full: [{}] * (20 if full else 1),
     oracle=decrypt_oracle,
     examples=ciphertexts,
+    alterations=every_residue,
     uses=["intt", "pointwise"],
     returns=True,
 )
@@ -234,6 +243,7 @@ VARIABLE, CONSTANT = scheme_steps(0), scheme_steps(1)
 def unmeasured(name: str, like: Operation, **changes: Any) -> Operation:
     """Cases of their own for an operation. They need not share a trace, and are not timed."""
     plain: dict[str, Any] = {"edge_sizes": (), "workloads": (), "variable_time": ""}
+    plain["alterations"] = Operation.alterations
     return replace(like, name=name, **plain | changes)
 
 

@@ -4,7 +4,7 @@ format: 1
 title: Apple M1, performance core (approximate)
 megahertz: 3200
 ratio_error: 0.18 # the qemu backend's median on whole programs
-extensions: [aes, sha2, sha3, sha512, rdm, crc, dotprod]
+extensions: [aes, sha2, sha3, sha512, rdm, crc, dotprod, dit]
 targets:
   # GCC 12 does not know this core, so neither compiler is tuned for it.
   aarch64: {basis: measured on the chip}

@@ -5,7 +5,7 @@ extends: neoverse-n1
 title: Neoverse V1 (AWS Graviton3)
 megahertz: 2600
 ratio_error: 0.26 # the qemu backend's median on whole programs
-extensions: [aes, sha2, sha3, sha512, rdm, crc, dotprod]
+extensions: [aes, sha2, sha3, sha512, rdm, crc, dotprod, dit]
 targets:
   aarch64: {flags: -mtune=neoverse-v1, basis: measured on the chip}
   armv7: {flags: -mtune=neoverse-v1, basis: derived from the 64-bit measurements}

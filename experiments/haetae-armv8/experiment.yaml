@@ -3,6 +3,7 @@ title: HAETAE on ARMv8
 platform: {core: apple-m1, target: aarch64, compiler: clang, level: O3}
 targets: [aarch64, host]
 library: {headers: haetae/haetae.h, prefixes: [haetae_, random_], rank_by: sign}
+thorough: [ours]
 batched: true
 rules: rules.smk
 outputs: [haetae-armv8-attempts.csv, haetae-armv8-exhibits.csv, haetae-armv8-replays.csv]

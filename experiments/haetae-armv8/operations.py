@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from armlattice import signature
-from armlattice.kem import octets
+from armlattice.kem import flipped, octets, spread
 from armlattice.operation import Array, Call, Operation, Part, Scalar, Size, Values, Workload
 from oracle import keccak, packing
 from oracle.generators import AesCtrDrbg
@@ -57,11 +57,12 @@ def turning_points(size: Size, _: object) -> Iterator[tuple[str, Values]]:
         yield "every turning point", {"a": np.resize(sides, size["count"])}
 
 
-def reduction(name: str, residue: Callable[[Any], Any]) -> Operation:
+def reduction(name: str, residues: tuple[int, int], residue: Callable[[Any], Any]) -> Operation:
     return kernel(
         name,
         f"haetae_{name}_all",
-        *(words("a", lambda size: size["count"], "inout"), Scalar("count")),
+        words("a", lambda size: size["count"], "inout", result_bounds=residues),
+        Scalar("count"),
         timed={"count": N},
         sizes=lambda _: [{"count": 1 << 19}],
         oracle=lambda v: {"a": residue(v["a"].astype(np.int64))},
@@ -136,6 +137,15 @@ def tails(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Values]]:
         yield f"one with byte {place} altered", {"tail": altered}
 
 
+def altered_tails(
+    size: Size, rng: np.random.Generator, stride: int
+) -> Iterator[tuple[str, Values]]:
+    _, valid = next(tails(size, rng))
+    for place in spread(len(valid["tail"]), stride):
+        altered = flipped(valid["tail"], place, bit=place // stride % 8)
+        yield f"a tail with byte {place} altered", {"tail": altered}
+
+
 def streams_oracle(v: Values) -> Values:
     rows = [keccak.permute(row[:25]) + row[25:].tolist() for row in v["sponges"]]
     return {"sponges": np.array(rows, np.uint64)}
@@ -144,8 +154,8 @@ def streams_oracle(v: Values) -> Values:
 STATE = string("state", lambda _: 48, "inout")
 EVERY_SET = [{"set": k} for k in range(len(SETS))]
 KERNELS = [
-    reduction("freeze", lambda a: a % Q),
-    reduction("centre", lambda a: ring.centred(a, 2 * Q)),
+    reduction("freeze", (0, Q - 1), lambda a: a % Q),
+    reduction("centre", (-Q, Q - 1), lambda a: ring.centred(a, 2 * Q)),
     kernel(
         "draw",
         "entry_draw",
@@ -161,7 +171,7 @@ KERNELS = [
         words("a", N, "inout", 2**19, result_bounds=(-(2**20), 2**20)),
         timed={},
         oracle=lambda v: {"a": ring.ntt(v["a"])},
-        matches=congruent,
+        modulus=lambda _: Q,
     ),
     kernel(
         "dot",
@@ -172,7 +182,7 @@ KERNELS = [
         timed={"terms": 4},
         edge_sizes=[{"terms": terms} for terms in (1, 7)],
         oracle=lambda v: {"out": (v["a"] * v["b"].astype(np.int64)).sum(0) % Q * pow(2, -32, Q)},
-        matches=congruent,
+        modulus=lambda _: Q,
     ),
     kernel(
         "intt",
@@ -180,7 +190,7 @@ KERNELS = [
         words("a", N, "inout", 4 * Q, result_bounds=(-3 * Q // 4, 3 * Q // 4)),
         timed={},
         oracle=lambda v: {"a": ring.intt(v["a"]) << 32},
-        matches=congruent,
+        modulus=lambda _: Q,
     ),
     kernel(
         "energies",
@@ -240,6 +250,7 @@ KERNELS = [
         sizes=lambda full: EVERY_SET * (5 if full else 1),
         oracle=decode_oracle,
         examples=tails,
+        alterations=altered_tails,
         returns=True,
     ),
     kernel(

@@ -3,6 +3,7 @@ title: Scabbard's multipliers on ARMv8
 platform: {core: apple-m1, target: aarch64, compiler: clang, level: O3}
 targets: [aarch64, host]
 library: {headers: scabbard/scabbard.h, prefixes: scabbard_, rank_by: decaps}
+thorough: [ours]
 batched: true
 
 sources:

@@ -16,6 +16,7 @@ MEASURED = 3  # the first sets, which the slides' tables have
 REPEATS = 10
 LOOPED = f"{REPEATS} calls in a row."
 WIDTHS = (1, 2, 3, 4, 5, 7, 9, 10, 11, 13, 15)
+PLACES = 8
 PARTS = ["evaluate", "toom3", "toom4", "accumulate", "product"]
 
 # The weights of a polynomial's blocks at each point.
@@ -111,6 +112,16 @@ def products(name: str, shapes: dict[str, Size], uses: list[str], conditions: st
     )
 
 
+def every_field(size: Size, *_: object) -> Iterator[tuple[str, Values]]:
+    """Each value, in each of the eight places after which the fields' offsets repeat."""
+    count, width = size["count"], size["width"]
+    values = np.repeat(np.arange(max(2**width, count)) % 2**width, PLACES)
+    for start in range(0, len(values), count):
+        chosen = np.resize(values[start : start + count], count)
+        data = kem.octets(packing.pack(chosen, width))
+        yield f"the fields from {chosen[0]} on", {"fields": chosen, "bytes": data}
+
+
 def fields(name: str, out: Array, given: Array, oracle: Any, **timed: Size) -> Operation:
     every = [{"count": count, "width": width} for width in WIDTHS for count in (128, 768)]
     arguments = (replace(out, use="out"), given, Scalar("count"), Scalar("width"))
@@ -122,6 +133,7 @@ def fields(name: str, out: Array, given: Array, oracle: Any, **timed: Size) -> O
         sizes=lambda _: every,
         edge_sizes=every[::2],
         leak_sizes=every[::2],
+        alterations=every_field,
         oracle=oracle,
     )
 
@@ -202,11 +214,15 @@ KERNELS = [
     ),
 ]
 
+
+def member(p: scabbard.Parameters) -> kem.Member:
+    fields = (p.total, p.p_bits), (p.n, p.t_bits)
+    quick = p in SETS[:MEASURED]
+    return kem.Member(p.name, p, p.lengths, (32, 32, 32), (32,), quick=quick, ct_fields=fields)
+
+
 FAMILY = kem.Family(
-    [
-        kem.Member(p.name, p, p.lengths, (32, 32, 32), (32,), quick=k < MEASURED)
-        for k, p in enumerate(SETS)
-    ],
+    list(map(member, SETS)),
     *(scabbard.keygen, scabbard.encaps, scabbard.decaps),
     uses=[operation.name for operation in KERNELS if operation.name != "ring"],
     warm=True,

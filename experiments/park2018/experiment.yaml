@@ -3,6 +3,7 @@ title: Lizard's matrix product on NEON
 platform: {core: cortex-a53, target: armv7, compiler: gcc, level: O3}
 targets: [armv7, aarch64, host]
 library: {headers: lizard/lizard.h, prefixes: [lizard_, random_], rank_by: matmul}
+thorough: [ours]
 
 sources:
   - entries.c

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from armlattice.kem import flipped, spread
 from armlattice.operation import (
     Array,
     Call,
@@ -199,6 +200,14 @@ def ciphertexts(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Val
     yield "its last byte altered", keys | arrays(ct=ct[:-1] + bytes([ct[-1] ^ 1]))
 
 
+def altered_ciphertexts(
+    size: Size, rng: np.random.Generator, stride: int
+) -> Iterator[tuple[str, Values]]:
+    _, valid = next(ciphertexts(size, rng))
+    for place in spread(len(valid["ct"]), stride):
+        yield f"a ciphertext with byte {place} altered", valid | {"ct": flipped(valid["ct"], place)}
+
+
 def encaps_oracle(v: Values) -> Values:
     ct, ss = lizard.encaps(set_of(v), v["pk"].tobytes(), generator_of(v))
     return arrays(ct=ct, ss=ss)
@@ -277,6 +286,7 @@ SCHEME_STEPS = [
         Scalar("set"),
         oracle=decaps_oracle,
         examples=ciphertexts,
+        alterations=altered_ciphertexts,
         uses=["matmul"],
     ),
     step(
@@ -293,6 +303,7 @@ SCHEME_STEPS = [
         *(replace(SHORT, name="msg", may_alias="ct"), CT, SK, PK, WORK, Scalar("set")),
         oracle=decrypt_oracle,
         examples=ciphertexts,
+        alterations=altered_ciphertexts,
         uses=["matmul"],
         returns=True,
     ),

@@ -1,4 +1,8 @@
-from armlattice.driver.plugin.building import PLUGIN_FLAGS, SOURCES as PLUGIN_SOURCES
+from armlattice.driver.plugin.building import (
+    PLUGIN_FLAGS,
+    WATCHER_SOURCES,
+    SOURCES as PLUGIN_SOURCES,
+)
 from armlattice.toolchain.dependencies import files_read
 from armlattice.toolchain.elf import BUILD_FOLDER
 from armlattice.toolchain.targets import HOST
@@ -68,3 +72,15 @@ rule plugin:
     shell:
         "{params.compiler:q} {params.flags} -DINTERFACE_VERSION={wildcards.interface}"
         " {input.sources:q} -o {output:q} 2> {log:q}"
+
+
+use rule plugin as watcher with:
+    input:
+        sources=[sources.without_braces(WATCHER_SOURCES[0])],
+        headers=[sources.without_braces(path) for path in WATCHER_SOURCES[1:]],
+    output:
+        "build/watcher-{interface}.so",
+    log:
+        "logs/build/watcher-{interface}.so.log",
+    params:
+        contents=sources.contents(WATCHER_SOURCES),

@@ -21,6 +21,7 @@ localrules:
     compile,
     link,
     plugin,
+    watcher,
     chains,
     tables,
     book,

@@ -17,6 +17,12 @@ extern harness_entry *const harness_entries[];
 /* The callee's own stack, with a guard page below it. */
 extern uint8_t harness_stack[];
 
+/* What the registers hold that carry no argument, when the callee starts. */
+extern uintptr_t harness_poison;
+
+/* Fills the stack that the callee will use. */
+void harness_poison_stack(uint8_t pattern);
+
 #ifdef __clang__
 __attribute__((no_sanitize("function"))) /* every argument travels in one word, whatever its type */
 #endif

@@ -2,6 +2,7 @@
 // Calls entry with the registers of harness_before and stores them to harness_after. It trusts no
 // register after the call. The QEMU plugin measures from harness_begin to harness_end.
 #include "asm.h"
+#include "poison.h"
 
 .macro address register, symbol
     adrp    \register, \symbol
@@ -41,6 +42,9 @@ function_begin harness_enter
     each_saved ldp, x9
     ldr     x10, [x9, #160]
     mov     sp, x10
+    load_poison x8
+    poison_vector_arguments x8
+    poison_temporaries x8
     ldp     x6, x7, [x1, #48]
     ldp     x4, x5, [x1, #32]
     ldp     x2, x3, [x1, #16]

@@ -2,6 +2,7 @@
 // Calls entry with the registers of harness_before and stores them to harness_after. It trusts no
 // register after the call. The QEMU plugin measures from harness_begin to harness_end.
 #include "asm.h"
+#include "poison.h"
 
 .macro address register, symbol
     movw    \register, #:lower16:\symbol
@@ -27,6 +28,9 @@ function_begin harness_enter
     ldm     lr!, {r4-r11}
     ldr     sp, [lr]
     add     lr, r1, #16
+    load_poison r0
+    poison_vector_arguments r0
+    poison_temporaries r0
     ldm     lr, {r0-r3}
     stm     sp, {r0-r3}
     mark    harness_mark_begin

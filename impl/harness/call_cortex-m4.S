@@ -2,6 +2,7 @@
 // Calls entry with the registers of harness_before and stores them to harness_after. It trusts no
 // register after the call. The QEMU plugin measures from harness_begin to harness_end.
 #include "asm.h"
+#include "poison.h"
 
 function_begin harness_enter
     push    {r4-r12, lr}
@@ -14,6 +15,9 @@ function_begin harness_enter
     ldm     r0!, {r4-r11}
     ldr     sp, [r0]
     add     lr, r1, #16
+    load_poison r0
+    poison_vector_arguments r0
+    poison_temporaries r0
     ldm     lr, {r0-r3}
     stm     sp, {r0-r3}
     ldmdb   lr, {r0-r3}

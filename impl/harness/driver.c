@@ -24,6 +24,9 @@ typedef struct {
     uint32_t replay;  /* see audit.h */
     uint32_t repeats; /* if not 0, time this many calls on the processor below */
     uint32_t processor;
+    uint32_t register_poison, stack_poison; /* a byte each; the stack is left as it is for 0 */
+    uint32_t streamed; /* if not 0, make this many calls, each on inputs of its own */
+    uint32_t returns;  /* whether each of those sends its result after its outputs */
     argument arguments[HARNESS_ARGUMENTS];
 } request;
 
@@ -38,6 +41,7 @@ typedef struct {
 } reply;
 
 static uint8_t *arena;
+uintptr_t harness_poison;
 
 static uint8_t *slot(unsigned index)
 {
@@ -91,6 +95,29 @@ static void time_calls(reply *done, const request *r, const uintptr_t *values)
     done->clock = clock;
 }
 
+static void write_outputs(const request *r, const uintptr_t *values)
+{
+    for (unsigned i = 0; i < HARNESS_ARGUMENTS; i++)
+        if (r->arguments[i].flags & RETURNED)
+            harness_write((const void *)values[i], r->arguments[i].value);
+}
+
+/* Reads, calls and writes by turns, with every array at one address throughout. */
+static void stream_calls(reply *done, const request *r, const uintptr_t *values)
+{
+    for (uint32_t call = 0; call < r->streamed; call++) {
+        for (unsigned i = 0; i < HARNESS_ARGUMENTS; i++)
+            if (r->arguments[i].flags & SENT)
+                harness_read((void *)values[i], r->arguments[i].value);
+        uint32_t clobbered;
+        done->result = (uint32_t)harness_call(harness_entries[r->entry], values, &clobbered);
+        done->clobbered |= clobbered;
+        write_outputs(r, values);
+        if (r->returns)
+            harness_write(&done->result, sizeof done->result);
+    }
+}
+
 static void serve_one(void)
 {
     request r;
@@ -110,15 +137,20 @@ static void serve_one(void)
                 memset(slot(i) + a->offset, JUNK, a->value);
             values[i] = (uintptr_t)(slot(i) + a->offset);
         }
-        if (a->flags & SENT)
+        if (a->flags & SENT && !r.streamed)
             harness_read((void *)values[i], a->value);
         if (owns_slot(a) && !(a->flags & WRITABLE))
             open_slot(i, a->open, ACCESS_READ);
     }
 
     harness_begin_secrets(r.replay);
+    harness_poison = r.register_poison * (UINTPTR_MAX / UINT8_MAX);
+    if (r.stack_poison)
+        harness_poison_stack((uint8_t)r.stack_poison);
     if (r.repeats)
         time_calls(&done, &r, values);
+    else if (r.streamed)
+        stream_calls(&done, &r, values);
     else
         done.result = (uint32_t)harness_call(harness_entries[r.entry], values, &done.clobbered);
 
@@ -131,9 +163,8 @@ static void serve_one(void)
         }
     }
     harness_write(&done, sizeof done);
-    for (unsigned i = 0; i < HARNESS_ARGUMENTS; i++)
-        if (r.arguments[i].flags & RETURNED)
-            harness_write((const void *)values[i], r.arguments[i].value);
+    if (!r.streamed)
+        write_outputs(&r, values);
 }
 
 void harness_serve(void)

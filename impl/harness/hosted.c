@@ -88,6 +88,14 @@ uint64_t harness_clock(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+/* The callee's frames will lie where this one does. */
+__attribute__((noinline, no_sanitize("address"))) void harness_poison_stack(uint8_t pattern)
+{
+    volatile uint8_t frames[1 << 16];
+    for (size_t i = 0; i < sizeof frames; i++)
+        frames[i] = pattern;
+}
+
 /* The QEMU plugin traces from one of these to the other. The stores keep them distinct. */
 static volatile int inside;
 

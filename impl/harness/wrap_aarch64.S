@@ -1,5 +1,7 @@
-// Stubs for the audit build, which is linked with --wrap for each name in CALLEES and each divider.
+// Stubs for the audit build, which is linked with --wrap for each name in CALLEES, each function
+// that a line `entered` in ENTERED names, and each divider.
 #include "asm.h"
+#include "poison.h"
 
 .macro spoil vector
     dup     \vector\().2d, x2
@@ -40,6 +42,34 @@ function_end __wrap_\name
 .endif
 .endm
 
+// An argument of `bits` bits leaves the rest of its register undefined.
+.macro poison_above n, bits
+.if \bits == 0
+    mov     x\n, x17
+.elseif \bits < 64
+    bfi     x\n, x17, #\bits, #64 - \bits
+.endif
+.endm
+
+// Poisons all but the arguments, and goes on to the real function. Each b is the width of an
+// argument. `plain` is 0 if the prototype is unknown, so that any of x0-x8 and v0-v7 may be in use.
+.macro entered name, plain=0, b0=64, b1=64, b2=64, b3=64, b4=64, b5=64, b6=64, b7=64
+function_begin __wrap_\name
+    load_poison x17
+    poison_temporaries x17
+    poison_above 0, \b0; poison_above 1, \b1; poison_above 2, \b2; poison_above 3, \b3
+    poison_above 4, \b4; poison_above 5, \b5; poison_above 6, \b6; poison_above 7, \b7
+.if \plain
+    poison_vector_arguments x17
+.endif
+.rept 8
+    stp     q16, q16, [sp, #-32]!
+.endr
+    add     sp, sp, #8 * 32
+    b       __real_\name
+function_end __wrap_\name
+.endm
+
 // Shows the operands of a 128-bit library division in the trace.
 .macro reveal name
 function_begin __wrap_\name
@@ -57,6 +87,7 @@ function_begin __wrap_\name
 function_end __wrap_\name
 .endm
 
+ENTERED
 .irp name, CALLEES
     scramble \name
 .endr

@@ -1,5 +1,7 @@
-// Stubs for the audit build, which is linked with --wrap for each name in CALLEES and each divider.
+// Stubs for the audit build, which is linked with --wrap for each name in CALLEES, each function
+// that a line `entered` in ENTERED names, and each divider.
 #include "asm.h"
+#include "poison.h"
 
 // Calls the real function, then destroys every register that a callee may, except the result in r0-r1.
 .macro scramble name
@@ -32,6 +34,19 @@ function_end __wrap_\name
 .endif
 .endm
 
+// Poisons all but the arguments, and goes on to the real function.
+.macro entered name
+function_begin __wrap_\name
+    load_poison r12
+    poison_temporaries r12
+.rept 32
+    push    {r12}
+.endr
+    add     sp, sp, #32 * 4
+    b       __real_\name
+function_end __wrap_\name
+.endm
+
 // Shows the operands of a library division in the trace.
 .macro reveal name, words
 function_begin __wrap_\name
@@ -46,6 +61,7 @@ function_begin __wrap_\name
 function_end __wrap_\name
 .endm
 
+ENTERED
 .irp name, CALLEES
     scramble \name
 .endr

@@ -6,6 +6,7 @@ from pathlib import Path
 from armlattice.toolchain.targets import TARGETS
 
 SOURCES = sorted((Path(__file__).parent / "source").glob("*.[ch]"))
+WATCHER_SOURCES = [SOURCES[0].parent / name for name in ("watcher/watcher.c", "qemu_api.h")]
 PLUGIN_FLAGS = (
     "-std=gnu11",  # a newer standard would call on a newer C library than the pinned QEMU has
     *("-O2", "-flto", "-Wall", "-Wextra", "-shared", "-fPIC", "-fvisibility=hidden"),
@@ -28,7 +29,7 @@ def qemu_version(target: str) -> str:
     return TARGETS[target].qemu.exact_version
 
 
-def plugin(target: str) -> str:
-    """The file in the results folder that the target's QEMU can load."""
+def plugin(target: str, kind: str = "plugin") -> str:
+    """The file in the results folder that the target's QEMU can load. `kind` may be "watcher"."""
     TARGETS[target].qemu.require_plugins()
-    return f"build/plugin-{interface_version(qemu_version(target))}.so"
+    return f"build/{kind}-{interface_version(qemu_version(target))}.so"

@@ -58,6 +58,8 @@ class Target:
     """Bits that turn a division into the undefined instruction that the harness handles."""
     also_on_mach_o: bool = False
     """Whether its assembly must assemble for Apple silicon too."""
+    narrow_arguments_have_junk: bool = False
+    """Whether a caller may leave anything in the bits of a register above its argument."""
 
     hosted: ClassVar[bool] = False
     """Whether its programs use this machine's C library, and run without an emulator."""

@@ -46,4 +46,5 @@ AARCH64 = Target(
     dividers=("__udivti3", "__divti3", "__umodti3", "__modti3"),
     division_trap=1 << 29,
     also_on_mach_o=True,
+    narrow_arguments_have_junk=True,
 )

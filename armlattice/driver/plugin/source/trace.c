@@ -15,6 +15,8 @@ static struct {
 
 void trace_begin(void)
 {
+    if (remove("restart") == 0)
+        calls = recorded = 0;
     calls++;
     position = 0;
     difference.what = NULL;

@@ -1,5 +1,6 @@
 /* The constant-time check: compares the instruction and data addresses of successive calls.
- * The first call warms up, the second is recorded, and each later one is compared with it. */
+ * The first call warms up, the second is recorded, and each later one is compared with it.
+ * If a file ./restart has appeared, the next call counts as the first again. */
 #ifndef PLUGIN_TRACE_H
 #define PLUGIN_TRACE_H
 

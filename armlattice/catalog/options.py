@@ -1,0 +1,53 @@
+"""Finds the options of a variant that none of its sources reads, which are most often misspelt."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from armlattice.catalog.study import Entry
+from armlattice.files import shown
+from armlattice.toolchain.headers import with_headers
+from armlattice.toolchain.targets import TARGETS
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DEFINED_BY_FLAG = re.compile(r"-D(\w+)")
+_OF_THE_SYSTEM = re.compile(r"_.*|NDEBUG")
+"""The compiler's and the C library's own headers read these."""
+
+
+@cache
+def _words(path: Path) -> frozenset[str]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    return frozenset(re.findall(r"\w+", _COMMENT.sub(" ", text)))
+
+
+def _words_of_sources(entry: Entry) -> set[str]:
+    flags = entry.variant.flags
+    own = tuple(entry.file.parent / flag[2:] for flag in flags if flag.startswith("-I"))
+    files = {
+        file
+        for target, by_kernel in entry.sources.items()
+        for sources in by_kernel.values()
+        for source in sources
+        for file in with_headers(source, own + TARGETS[target].includes)
+    }
+    return set().union(*map(_words, files))
+
+
+def unread_options(entry: Entry) -> Iterator[str]:
+    """A message for each. One that is only repeated from the variant's base does no harm."""
+    variant = entry.variant
+    repeated = entry.base.variant.options.items() if entry.base else ()
+    names = [name for name, value in variant.options.items() if (name, value) not in repeated]
+    names += [found[1] for flag in variant.flags if (found := _DEFINED_BY_FLAG.match(flag))]
+    words = _words_of_sources(entry) if names else set()
+    for name in names:
+        if name not in words and not _OF_THE_SYSTEM.fullmatch(name):
+            nearest = difflib.get_close_matches(name.upper(), sorted(words), n=1)
+            hint = f" Did you mean {nearest[0]}?" if nearest else ""
+            yield (
+                f"{shown(entry.file)}: no source of {entry.name} reads the option {name}, so it "
+                f"changes nothing. Options do not reach inherited kernels.{hint}"
+            )

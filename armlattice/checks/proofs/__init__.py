@@ -1,0 +1,1 @@
+"""Proves a kernel's arithmetic from its compiled instructions. See book/manual/proofs.md."""

@@ -1,0 +1,90 @@
+"""What the check of one build must cover, and which other builds it may lean on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from armlattice.checks.effort import FULL, LIGHT, THOROUGH, Effort
+from armlattice.toolchain.compilers import COMPILERS
+from armlattice.workflow.builds import Build
+from armlattice.workflow.plan import Plan
+
+
+@dataclass(frozen=True)
+class Examination:
+    plan: Plan
+    build: Build
+
+    @property
+    def _linked_kernels(self) -> list[str]:
+        """A build that only serves some claims is never exported, so what they run is enough."""
+        build = self.build
+        if build.depth == "audit":
+            return list(build.entry.variant.kernels)
+        if build.only is None or build.entry.variant.role == "exhibit":
+            return build.study.kernels
+        used = build.study.definition.used_by(build.only)
+        return [kernel for kernel in build.study.kernels if kernel in used]
+
+    @cached_property
+    def vouchers(self) -> dict[str, Build]:
+        """By inherited kernel: the build of its supplier, whose passed check this one waits for.
+
+        A kernel whose supplier has failed, or is not part of the run, is checked here instead.
+        """
+        build, suppliers = self.build, self.build.entry.suppliers()
+        found = {}
+        for kernel in self._linked_kernels:
+            other = self.plan.checked_in_full.get(
+                (build.study.name, suppliers[kernel].name, build.toolchain)
+            )
+            if other and suppliers[kernel] is not build.entry:
+                found[kernel] = other
+        return found
+
+    @property
+    def kernels(self) -> list[str]:
+        """Those that this check answers for."""
+        return [kernel for kernel in self._linked_kernels if kernel not in self.vouchers]
+
+    @cached_property
+    def operations(self) -> list[str]:
+        build, defined = self.build, self.build.study.definition.operations
+        wanted = {*build.checked_operations, *self.kernels}
+        thorough = self.effort and self.effort.thorough
+        if build.only is None and (thorough or build.checks_callers):
+            wanted |= {name for name, each in defined.items() if set(each.uses) & set(self.kernels)}
+        return [name for name in defined if name in wanted]
+
+    @cached_property
+    def effort(self) -> Effort | None:
+        """A build that is never timed has none."""
+        build, entry = self.build, self.build.entry
+        if not build.timed:
+            return None
+        if build.depth == "full":
+            return FULL
+        experiment = build.study.experiment
+        listed = experiment.thorough is None or (
+            entry.name in experiment.thorough and not build.only
+        )
+        has_own_file = entry.name not in experiment.variants
+        return (
+            THOROUGH if listed or has_own_file or entry.name in self.plan.named_variants else LIGHT
+        )
+
+    @cached_property
+    def reference(self) -> Build | None:
+        """The baseline, which judges many inputs far faster than the oracle can."""
+        build, plan, toolchain = self.build, self.plan, self.build.toolchain
+        home, baseline = build.study.experiment.platform, build.study.variants["baseline"]
+        if toolchain.compiler not in COMPILERS:  # The run has a baseline under the current one.
+            toolchain = plan.toolchain(toolchain.target, toolchain.core, home.compiler, home.level)
+        found = Build(build.study, baseline, toolchain, depth="quick")
+        usable = found.key not in plan.selection.failed and not plan.obstacle(baseline, toolchain)
+        return found if self.effort and usable and build.entry is not baseline else None
+
+
+def with_references(plan: Plan) -> list[Build]:
+    """The plan's builds, and those that are only made as the references of their checks."""
+    references = (Examination(plan, build).reference for build in plan.builds)
+    return [*plan.builds, *filter(None, references)]
