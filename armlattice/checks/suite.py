@@ -190,14 +190,14 @@ class _Suite:
         self._proofs = {operation.name: prover.prove(operation, at) for operation, at in wanted}
 
     def _altered_sizes(self, operation: Operation) -> list[Size]:
-        """Arithmetic modulo q cannot hide an altered byte, so it gets one size at most."""
+        """Arithmetic modulo q cannot hide an altered byte. Whoever supplies the rest answers."""
         defined, own = self._subject.interface.operations, self._checks.own
         concerned = [name for name in own if name == operation.name or name in operation.uses]
-        only_arithmetic = all(defined[name].modulus for name in concerned)
+        if all(defined[name].modulus for name in concerned):
+            return []
         if not self._effort.thorough:
-            return [] if only_arithmetic else self._sizes(operation)[:1]
-        every = cases.distinct([*self._sizes(operation), *operation.sizes(False)])
-        return every[:1] if only_arithmetic else every
+            return self._sizes(operation)[:1]
+        return cases.distinct([*self._sizes(operation), *operation.sizes(False)])
 
     def _volume(self) -> None:
         reference = None

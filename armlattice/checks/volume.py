@@ -18,6 +18,8 @@ _INSTRUCTIONS_AT_ONCE = 100_000_000
 _MOST_FOR_ORACLE = 20_000
 _CALL_OVERHEAD = 500
 """What the driver spends on one call, in instructions."""
+_CALLERS_SHARE = 4
+"""An operation that only calls the kernels gets this part of what a large kernel gets."""
 _SPOT_CHECKS = 8
 """The reference shares code with the variant, so the oracle judges one alteration in this many."""
 
@@ -45,11 +47,11 @@ class Volume:
         effort = self.effort
         prices = [cost.instructions + _CALL_OVERHEAD for cost in costs]
         small = [kernel and _is_small(operation, cost) for cost in costs]
-        # Each small size gets the same work, so a cheaper one gets more of the inputs.
-        shares = [1 / price if fits else 0 for price, fits in zip(prices, small, strict=True)]
-        counts = []
+        # The cheapest of the small sizes gets most of the inputs, and each other gets some.
+        shares = [price**-2 if fits else 0 for price, fits in zip(prices, small, strict=True)]
+        budget, counts = effort.instructions // (1 if kernel else _CALLERS_SHARE), []
         for price, share in zip(prices, shares, strict=True):
-            count = min(effort.instructions // len(costs) // price, effort.inputs)
+            count = min(budget // len(costs) // price, effort.inputs)
             if share:
                 count = effort.inputs if each else int(effort.inputs * share / sum(shares)) + 1
             if not self.reference:

@@ -157,7 +157,7 @@ def every_field(size: Size, _: object) -> Iterator[tuple[str, Values]]:
     n, width = ring_of(size).n, size["width"]
     fields = np.repeat(np.arange(max(2**width, n)) % 2**width, PLACES)
     for start in range(0, len(fields), n):
-        data = packing.pack(fields[start : start + n], width)
+        data = packing.pack(np.resize(fields[start : start + n], n), width)
         yield f"the fields from {fields[start]} on", {"bytes": kem.octets(data)}
 
 
@@ -259,13 +259,22 @@ FAMILY = kem.Family(
 )
 # Between them, these take every path through the C.
 TRACED = ("ml-kem-512", "kyber-r2-1024-seed", "newhope-512-plain", "newhope-compact-768")
-STEPS = [
-    replace(
-        step,
-        edge_sizes=[{"set": NAMES.index(name)} for name in TRACED],
-    )
-    for step in FAMILY.operations()
-]
+OTHER_FORMS_SPREAD = 9
+
+
+def with_edges(step: Operation) -> Operation:
+    def alterations(size: Size, rng: np.random.Generator, stride: int) -> Any:
+        """Another form of the secret key leaves the comparison as it is, and gets fewer bytes."""
+        wider = 1 if size["set"] < len(SETS) else OTHER_FORMS_SPREAD
+        return step.alterations(size, rng, stride * wider)
+
+    edges = [{"set": NAMES.index(name)} for name in TRACED]
+    if step.name == "decaps":
+        return replace(step, edge_sizes=edges, alterations=alterations)
+    return replace(step, edge_sizes=edges)
+
+
+STEPS = list(map(with_edges, FAMILY.operations()))
 
 
 def keys(name: str, spoil: Callable[[Any], None]) -> Any:

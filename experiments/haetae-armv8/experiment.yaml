@@ -63,7 +63,7 @@ variants:
     kernels: {draw: impl/neon/random/aes256.c}
   as-printed:
     role: exhibit
-    caught_by: results
+    caught_by: ranges
     summary: The reductions as the slides list them.
     targets: *arm
     kernels: *assembly
@@ -115,7 +115,7 @@ variants:
     kernels: {draw: impl/neon/random/aes256.c}
   as-printed-in-designers:
     role: exhibit
-    caught_by: results
+    caught_by: ranges
     summary: The reductions as the slides list them, inside the designers' C.
     base: designers
     kernels: *assembly

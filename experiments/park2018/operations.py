@@ -30,6 +30,7 @@ CCA, KEM = list(lizard.CCA.values()), list(lizard.KEM.values())
 ROWS = Slice("m", (24, 48))  # whole tiles for every height up to 4, and for 6, 8, 12 and 24
 FEW_ROWS = Slice("m", (8, 16))
 SHRINK = 16
+KEM_SPREAD = 17
 UNPUBLISHED = (1088, 1300)
 SMALL = range(1, 34)
 
@@ -104,6 +105,7 @@ MATMUL = Operation(
     sizes=matmul_sizes,
     edge_sizes=[{"m": 16, "n": 32, "l": 32}, {"m": 11, "n": 1301, "l": 19}],
     workloads=[matmul_workload(p) for p in CCA],
+    modulus=lambda _: 2**16,
 )
 
 TRANSPOSE = Operation(
@@ -204,7 +206,8 @@ def altered_ciphertexts(
     size: Size, rng: np.random.Generator, stride: int
 ) -> Iterator[tuple[str, Values]]:
     _, valid = next(ciphertexts(size, rng))
-    for place in spread(len(valid["ct"]), stride):
+    # The KEM's ciphertexts have up to 43 kB, and each call runs 20 million instructions or more.
+    for place in spread(len(valid["ct"]), stride * (KEM_SPREAD if set_of(size).kem else 1)):
         yield f"a ciphertext with byte {place} altered", valid | {"ct": flipped(valid["ct"], place)}
 
 
