@@ -7,7 +7,7 @@ from pathlib import Path
 from armlattice.toolchain.machine import HOST_ARM, LINUX
 from armlattice.toolchain.targets import HOST
 
-_LATER_ARCHITECTURE = "-march=armv8.4-a+nodotprod"
+_LATER_ARCHITECTURE = "-march=armv8.4-a"
 _ARMV7_CRYPTO = ("-march=armv8-a", "-mfpu=crypto-neon-fp-armv8")
 EXTENSIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "aes": {"armv7": _ARMV7_CRYPTO, "aarch64": ("+aes",)},
@@ -30,9 +30,11 @@ def extension_flags(target: str, needs: tuple[str, ...]) -> tuple[str, ...]:
     if target == HOST.name and HOST_ARM:
         target = HOST_ARM
     flags = tuple(flag for need in needs for flag in EXTENSIONS[need].get(target, ()))
-    if added := "".join(flag for flag in dict.fromkeys(flags) if flag.startswith("+")):
-        base = _LATER_ARCHITECTURE if _LATER_ARCHITECTURE in flags else _EXTENDED_ARCHITECTURE
-        return (base + added,)
+    added = "".join(flag for flag in dict.fromkeys(flags) if flag.startswith("+"))
+    if _LATER_ARCHITECTURE in flags:  # It includes the dot products, which were not asked for.
+        return (_LATER_ARCHITECTURE + added + ("" if "dotprod" in needs else "+nodotprod"),)
+    if added:
+        return (_EXTENDED_ARCHITECTURE + added,)
     return flags
 
 

@@ -21,6 +21,7 @@ from armlattice.isa.semantics.formulas import (
 from armlattice.operation import Size
 
 _MODEST_EXCESS = 4
+_MOST_ROOTS = 32
 
 
 class Gap(NamedTuple):
@@ -61,14 +62,30 @@ def _gap_of(variable: Variable) -> Gap:
     return Gap(doubt.address, doubt.reason, goals)
 
 
+def _terms_behind(formula: Formula) -> list[Variable]:
+    """Its variables and those of its names, but not what a remainder is taken of. Oldest first."""
+    found, waiting = set(formula.terms), list(formula.terms)
+    while waiting:
+        if isinstance(variable := waiting.pop(), Name):
+            new = variable.definition.terms.keys() - found
+            found |= new
+            waiting += new
+    return sorted(found, key=lambda variable: variable.serial)
+
+
 def _root_of(culprit: Variable) -> Gap:
-    """A bound that is out of all proportion comes from an earlier one that only just failed."""
-    gap = _gap_of(culprit)
+    """A value may pass its limits only because an earlier one did, which is then the one to name.
+
+    Such an earlier value passes them by little. One that is meant to wrap passes them by far.
+    """
+    gap, doubt = _gap_of(culprit), culprit.doubt
+    if not (doubt and doubt.value):
+        return gap
+    earlier = _terms_behind(doubt.value)
     if gap.excess > _MODEST_EXCESS:
-        earlier = (each for each in cone(formula_of(culprit)) if each.doubt and each.doubt.limits)
-        modest = (each for each in map(_gap_of, earlier) if 0 < each.excess <= _MODEST_EXCESS)
-        return next(modest, gap)
-    return gap
+        earlier += cone(doubt.value)
+    suspects = (_gap_of(each) for each in earlier if each.doubt and each.doubt.limits)
+    return next((each for each in suspects if 0 < each.excess <= _MODEST_EXCESS), gap)
 
 
 def _culprits(followed: Followed) -> list[Variable]:
@@ -108,8 +125,8 @@ def _range_gap(output: Output, size: Size, ask_solver: bool) -> Gap | None:
 def gaps(followed: Followed, size: Size) -> Iterator[Gap]:
     """There are none if each output is in its range, and is a polynomial of low degree."""
     culprits = _culprits(followed)
-    yield from map(_root_of, culprits[:1])
-    yield from map(_gap_of, culprits[1:])
+    yield from map(_root_of, culprits[:_MOST_ROOTS])
+    yield from map(_gap_of, culprits)
     closed = not culprits
     for output in followed.outputs:
         gap = _range_gap(output, size, ask_solver=closed)

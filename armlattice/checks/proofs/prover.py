@@ -26,7 +26,7 @@ from armlattice.toolchain.elf import Elf
 QUADRATIC_POINTS = 320
 """Two quadratics that differ do so on about a quarter of all inputs, or more. So they agree on
 this many random ones with a chance below 2^-128."""
-_MOST_GOALS = 4
+_MOST_GOALS = 6
 
 
 def _unit_steps(operation: Operation, size: Size) -> Iterator[Case]:
@@ -82,9 +82,11 @@ class Prover:
     ) -> None:
         """Only an input on which the real program fails counts against the kernel."""
         start, rng = followed.assignment(case.values), cases.generator(operation.name, "search")
-        # The first gap may cause all the others, and the widest is the easiest to pass through.
-        widest = sorted(found[1:], key=lambda gap: -gap.excess)
-        aims = ((gap, goal) for gap in (found[0], *widest) for goal in gap.goals)
+        # The first gap may cause all the others. Of its kind, the widest is the easiest to pass.
+        alike = (gap for gap in found if gap.address == found[0].address)
+        widest = max(alike, key=lambda gap: gap.excess)
+        others = (gap for gap in found if gap is not widest)
+        aims = ((gap, goal) for gap in (widest, *others) for goal in gap.goals)
         for gap, goal in itertools.islice(aims, _MOST_GOALS):
             if not (steered := self._reaching(goal, start, rng)):
                 continue

@@ -105,8 +105,6 @@ def _lanewise(name: str, operands: list[str]) -> Effect:
     if operation.shape == "narrow":
         bits, count = 2 * destination.bits, vector(operands[1]).count
         writes = _upper_half(destination) if upper else write
-    if operation.shape == "pairwise" and len(operands) < 3:
-        raise KeyError(name)
     sources = [_source(text, count, upper) for text in operands[1:]]
     return lanes.lanewise(operation, bits, signed, sources, destination.lanes, writes)
 
@@ -195,6 +193,9 @@ def decode(name: str, operands: list[str]) -> Effect:
     if name in ("mvn", "not"):
         source = vector(operands[1])
         return lambda machine: destination.write(machine, machine.inverted(source.read(machine)))
+    if name == "addv" or (name == "addp" and len(operands) == 2):
+        terms = vector(operands[1]).lanes
+        return lambda machine: destination.write(machine, sum(map(machine.number, terms(machine))))
     if name in LOGIC:
         return _logic(name, operands)
     if re.fullmatch(r"(zip|uzp|trn)[12]|rev(16|32|64)|ext|tbl", name):

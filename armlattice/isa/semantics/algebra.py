@@ -25,6 +25,7 @@ from armlattice.isa.semantics.formulas import (
 OVERFLOWS = "may overflow"
 ROUNDS = "drops low bits that nothing makes up for"
 COMPARES = "makes a comparison that changes the residue"
+_HALVES = (1 << 16, 1 << 32)
 _LONGEST = 24
 """A formula of more terms gets a name whatever it is, so that a failing proof ends soon too."""
 
@@ -119,13 +120,26 @@ class Algebra:
             named = self._named(number, degree)
             number.terms, number.constant, number.shift = named.terms, named.constant, 0
 
+    def _scaled(self, number: Number, factor: int) -> Number:
+        """Where only the low half of a product is used, compilers write -q as 2^16 - q.
+
+        A quotient's terms are no whole numbers, so 2^16 times them would not be seen to vanish in
+        that half. That part of the product therefore gets a name.
+        """
+        if isinstance(number, Formula) and number.shift and factor % self._odd_part:
+            for wrap in _HALVES:
+                if wrap // 2 <= factor < wrap and (factor - wrap) % self._odd_part == 0:
+                    named = self._named(number, self.degree(number))
+                    return number * (factor - wrap) + named * wrap
+        return number * factor
+
     def multiply(self, first: Number, second: Number) -> Number:
         self.settle(first)
         self.settle(second)
         if isinstance(second, int):
-            return first * second
+            return self._scaled(first, second)
         if isinstance(first, int):
-            return second * first
+            return self._scaled(second, first)
         terms = {variable: each * second.constant for variable, each in first.terms.items()}
         for variable, each in second.terms.items():
             terms[variable] = terms.get(variable, 0) + each * first.constant
