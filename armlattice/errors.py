@@ -10,8 +10,9 @@ CHECKS = (
     *("extensions", "mach-o", "constant-time", "time-limit", "state", "proof"),
 )
 """The names by which an exhibit says what must catch it."""
-BASELINE_AT_FAULT = "As the reference of another variant's check, the baseline failed:"
-"""It opens the message of a job that fails through no fault of the variant that it checks."""
+BASELINE_AT_FAULT = "As the reference of another variant's check, the baseline failed in "
+"""With an operation's name and a colon, it opens the message of a job that fails through no fault
+of the variant that it checks."""
 _MOST_LISTED = 100
 
 

@@ -107,6 +107,7 @@ REFUSED = {
 }
 RANKED = {
     "mends-its-parent": c(TOTAL, "armv7", kernel="total", base="wrong-parent"),
+    "inherits-a-proof": c(TOTAL, "aarch64", kernel="total", base="both-spellings"),
     "sets-itself-up": c(
         "static int ready; for (volatile int i = 0; !ready && i < 9000; i++) {} ready = 1;" + FOLD,
         "aarch64",
@@ -158,8 +159,6 @@ def run(tmp_path_factory):
         plant(folder, name, planted)
     plant_helper(folder, "trusts-top-bits", "")
     plant_helper(folder, "clears-top-bits", "mov w0, w0")
-    for file in experiment.glob("variants/*.yaml"):  # Each is then timed on both workloads.
-        file.write_text(file.read_text() + "times: fold\n")
     done = armlattice(folder, *SAMPLE_RUN, "--target", "armv7", "--target", "aarch64", status=1)
     found = (tables.read(folder / "results" / f"{n}.csv") for n in ("measurements", "variants"))
     return done, *found
@@ -182,7 +181,7 @@ def test_right_variant_passes(run, name):
     done, measurements, _ = run
     assert messages_in(done.stderr).get(name) is None
     assert row_of(run, name).status == "passed"
-    assert name in set(measurements.variant) or name == "mends-its-parent"
+    assert name in set(measurements.variant) or RANKED[name].fields["kernel"] == "total"
 
 
 def test_the_inputs_are_counted_and_the_proof_is_recorded(run):
@@ -200,7 +199,7 @@ def test_a_kernel_that_is_not_proved_keeps_its_rank_and_gets_more_inputs(run):
 
 
 def test_an_inherited_kernel_has_its_suppliers_proof(run):
-    assert row_of(run, "mends-its-parent").proved == "fold"
+    assert row_of(run, "inherits-a-proof").proved == "fold"
 
 
 def test_a_first_call_that_does_more_gets_a_figure(run):
@@ -242,8 +241,9 @@ def test_a_baseline_that_is_rarely_wrong_is_refused_in_place_of_the_variant(samp
     rare = "*total = (count == 64) & (in[0] == 1234) & (in[count - 1] > 0);"
     edit(experiment / "total.c", "*total = 0;", rare)
     said = armlattice(sample, *SAMPLE_RUN, "--target", "aarch64", status=1).stderr
-    assert set(messages_in(said)) == {"baseline", "paper"}  # which inherits the kernel
-    assert "the baseline failed" in said
+    assert re.search("sample/baseline, sample/paper .* failed:\n.* baseline failed in total", said)
+    statuses = tables.read(sample / "results" / "variants.csv").set_index("variant").status
+    assert statuses.to_dict() == {"right": "passed", "baseline": "failed", "paper": "failed"}
 
 
 def test_a_wrong_inherited_kernel_is_not_exported(tmp_path):

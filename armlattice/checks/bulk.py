@@ -125,8 +125,8 @@ def by_oracle(batch: Batch, got: Values, rows: range | None = None) -> None:
         outputs.judge(batch.operation, batch.case(row), _row(got, row))
 
 
-def _blaming_baseline(error: CheckError) -> CheckError:
-    return CheckError(f"{BASELINE_AT_FAULT}\n{error}")
+def _blaming_baseline(batch: Batch, error: CheckError) -> CheckError:
+    return CheckError(f"{BASELINE_AT_FAULT}{batch.operation.name}:\n{error}")
 
 
 def by_reference(batch: Batch, got: Values, reference: Program) -> None:
@@ -134,7 +134,7 @@ def by_reference(batch: Batch, got: Values, reference: Program) -> None:
     try:
         wanted = reference.run(batch)
     except CheckError as error:
-        raise _blaming_baseline(error) from None
+        raise _blaming_baseline(batch, error) from None
     for row in _suspects(batch, got, wanted):
         ours, theirs = _row(got, row), _row(wanted, row)
         try:
@@ -144,4 +144,4 @@ def by_reference(batch: Batch, got: Values, reference: Program) -> None:
             try:
                 outputs.judge(batch.operation, batch.case(row), theirs)
             except CheckError as error:
-                raise _blaming_baseline(error) from None
+                raise _blaming_baseline(batch, error) from None

@@ -66,17 +66,21 @@ def poisoned(subject: Subject, program: Path, wanted: Sequence[tuple[Operation, 
     return len(wanted) * len(POISONS)
 
 
+def below_stack(operation: Operation, program: Elf, address: int) -> CheckError:
+    return CheckError(
+        f"{operation.name} keeps data below the stack pointer, where an interrupt or a signal "
+        f"would overwrite it, at {program.source_line(address)}",
+        check="state",
+    )
+
+
 def _instructions(watched: Watched, program: Elf, operation: Operation, case: Case) -> int:
     try:
         _, report = watched.send(Request(operation, case.values, case.placement))
     except CheckError as error:
         raise error.during(f"{case.describe(operation)}: ") from None
     if report["below"]:
-        raise CheckError(
-            f"{operation.name} keeps data below the stack pointer, where an interrupt or a signal "
-            f"would overwrite it, at {program.source_line(report['below'])}",
-            check="state",
-        )
+        raise below_stack(operation, program, report["below"])
     return int(report["instructions"])
 
 

@@ -158,6 +158,21 @@ def _owners(plan: Plan, output: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(owners))
 
 
+def _sharing_the_baseline(plan: Plan, checked: tuple[str, ...], message: str) -> tuple[str, ...]:
+    """The baseline that a check found to be wrong, and each variant that inherits that kernel.
+
+    Their own checks have no better reference, and so might miss the fault.
+    """
+    operation = message.removeprefix(BASELINE_AT_FAULT).partition(":")[0]
+    papers = {key.partition("/")[0] for key in checked}
+    at_fault = [f"{paper}/baseline" for paper in papers]
+    for build in plan.builds:
+        supplier = build.entry.suppliers().get(operation)
+        if build.study.name in papers and supplier and supplier.name == "baseline":
+            at_fault.append(build.key)
+    return tuple(dict.fromkeys(at_fault))
+
+
 def _excerpt(text: str, log: Path) -> str:
     lines = text.strip().replace(f"{ROOT}/", "").splitlines()
     more = [f"... the rest is in {shown(log)}"] if len(lines) > MESSAGE_LINES else []
@@ -172,7 +187,7 @@ def _failures(plan: Plan, out: Path, since: float) -> list[Failure]:
         if status.st_mtime >= since and status.st_size and not (out / output).exists():
             owners, text = _owners(plan, output), log.read_text(encoding="utf-8", errors="replace")
             if text.startswith(BASELINE_AT_FAULT):
-                owners = tuple(f"{owner.partition('/')[0]}/baseline" for owner in owners)
+                owners = _sharing_the_baseline(plan, owners, text)
             message = _excerpt(text, log)
             found.setdefault(owners or output, Failure(output, message, owners))  # once a variant
     if not found:

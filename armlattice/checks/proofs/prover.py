@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from armlattice.checks import bulk, cases, outputs
+from armlattice.checks import bulk, cases, outputs, state
 from armlattice.checks.bulk import Batch, Program
 from armlattice.checks.cases import Case
 from armlattice.checks.proofs import scope, search, solver
@@ -137,9 +137,8 @@ class Prover:
         call = Call(self._follower, operation, size, modulus, placement)
         try:
             followed = call.follow()
-        except BelowStackError as error:
-            blamed = self._blame(call.machine.address, str(error))
-            raise CheckError(f"{operation.name}: {blamed}", check="state") from None
+        except BelowStackError:
+            raise state.below_stack(operation, self._follower.program, call.machine.address) from None
         except StuckError as error:
             return self._blame(call.machine.address, str(error))
         values = cases.random_values(
