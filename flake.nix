@@ -38,6 +38,7 @@
           ps.ruamel-yaml
           (ps.toPythonModule (pkgs.snakemake.override { python3Packages = ps; }))
           ps.typer
+          ps.z3-solver
           ps.ziamath
         ]);
 

@@ -19,6 +19,7 @@ parts:
       - file: manual/adding
       - file: manual/time
       - file: manual/checks
+      - file: manual/proofs
       - file: manual/gem5
       - file: manual/hardware
       - file: manual/environments

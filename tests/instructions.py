@@ -175,10 +175,12 @@ def _a32_integer(thumb):
     yield from _forms("{op} r1, r2; it {c}; add{c} r0, r0, #7", op="cmp cmn", c=CONDITIONS)
     yield from _forms("{op} r1, r2; ite {c}", op="tst teq", c=["mi; movmi r0, r3; movpl r0, #1"])
     yield from _forms(f"{{op}}s {three}; it {{c}}; mov{{c}} r3, #1", op="add sub rsb", c="hs mi vs")
-    yield from _forms("cmp r0, r3; {op}; it {c}; mov{c} r3, #1", c="hs eq vs", op=[
-        *("ands r0, r1, r2", "eors r0, r0, r1", "lsls r0, r1, #3", "lsrs r0, r1, #3", "movs r0, #0"),
-        *("asrs r0, r1, #32", "orrs r0, r1, r2, lsr #4", "muls r0, r1, r0", "adcs r0, r1", "sbcs r0, r1"),
-    ])  # fmt: skip
+    setters = [
+        *("ands r0, r1, r2", "eors r0, r0, r1", "lsls r0, r1, #3", "lsrs r0, r1, #3"),
+        *("asrs r0, r1, #32", "orrs r0, r1, r2, lsr #4", "muls r0, r1, r0", "movs r0, #0"),
+        *("adcs r0, r1", "sbcs r0, r1"),
+    ]
+    yield from _forms("cmp r0, r3; {op}; it {c}; mov{c} r3, #1", c="hs eq vs", op=setters)
     yield from _forms("mov r1, #4; cmp r1, #{n}; bgt 1f; mov r0, #1; 1:", n="3 4")
     yield from ("mov r12, lr; bl 1f; 1: mov r0, lr; mov lr, r12", "adr r0, 1f; b 1f; .align 2; 1:")
     yield "ldr r0, 1f; b 2f; .align 2; 1: .word 0x12345678; 2:"

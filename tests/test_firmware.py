@@ -45,6 +45,14 @@ OFFENDERS = {
         "an address at .*looks-up.c:5",
     ),
     "divides": asm("ldrsh r3, [r1]; sdiv r3, r3, r2", M4, "the operands of 'sdiv.*divides.S:3"),
+    "divides-undeclared": asm(
+        "sdiv r3, r2, r2",
+        M4,
+        "the operands of a division at .*undeclared.S:3.* which fold runs",
+        variable_time="{total: By design.}",
+    ),
+    "below-sp": asm("stmdb sp, {r4, r5}; ldmdb sp, {r4, r5}", M4, "below the stack pointer.*S:3"),
+    "trusts-s7": asm("vmov r3, s7; and r3, r3, #1; sub r2, r2, r3", M4, "what a register holds"),
 }
 # Cycles for one pass, by the manual and with the two fitted rules. r1 is aligned, and r3 is 0.
 RULES = {
@@ -74,7 +82,8 @@ def firmware_sample(parent):
 def messages(tmp_path_factory):
     folder = firmware_sample(tmp_path_factory.mktemp("offenders"))
     for name, planted in OFFENDERS.items():
-        add_variant(folder, name, planted.source, planted.suffix)
+        add_variant(folder, name, planted.source, planted.suffix, **planted.fields)
+    add_variant(folder, "declared", OFFENDERS["divides"].source, ".S", variable_time="[fold]")
     said = armlattice(folder, *SAMPLE_RUN, status=1).stderr
     return dict(re.findall(r"sample/([\w-]+) \(.*\) failed:\n((?:  .*\n)+)", said))
 
@@ -82,7 +91,7 @@ def messages(tmp_path_factory):
 @pytest.mark.parametrize("name", OFFENDERS)
 def test_offender_is_caught_with_its_cause(messages, name):
     assert re.search(OFFENDERS[name].says, messages.get(name, "it passed"))
-    assert not {"baseline", "paper"} & messages.keys()
+    assert not {"baseline", "paper", "declared"} & messages.keys()
 
 
 def test_the_timing_rules(tmp_path):

@@ -211,3 +211,9 @@ def test_an_unlucky_key_replays_signing_and_early_rejection_part_of_verification
     sign, verify = rows["main-sign"], rows["main-verify"]
     assert sign.verdict != "reproduced" and claims.is_replayed(sign)
     assert verify.measured < 1.02 and 1.1 < verify.replayed < verify.published
+
+
+def test_every_transform_and_reduction_of_ours_is_proved(out):
+    builds = tables.read(out / "variants.csv").query("status == 'passed' and target == 'aarch64'")
+    assert set(builds.not_proved) == {""}
+    assert builds.set_index("variant").proved["ours"] == "freeze centre ntt dot intt"

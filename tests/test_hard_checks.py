@@ -15,29 +15,31 @@ from support import SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample, 
 pytestmark = pytest.mark.xdist_group("hard checks")
 
 TOTAL = "*total = 0; for (size_t i = 0; i < count; i++) *total += in[i];"
-# Whether two neighbours have one pair of values. It makes no branch.
-RARE = "((in[{}] == 1234) & (in[40] >> 8 == 3))"
 STACK, REGISTER = "depends on what the stack holds", "depends on what a register holds"
 BELOW = r"keeps data below the stack pointer.*\.[Sc]:[35]"
-HELPER = '#include "asm.h"\nfunction_begin helper\n{}\nadd x0, x0, x0, lsr #32; ret\nfunction_end helper\n'
+HELPER = """#include "asm.h"
+function_begin helper
+    {}
+    add x0, x0, x0, lsr #32
+    ret
+function_end helper
+"""
 CALLS_HELPER = "uint32_t helper(uint32_t);" + FOLD + "out[0] = (int16_t)helper((uint16_t)out[0]);"
 
 REFUSED = {
-    # Volume. About one input in 170,000 would fail, were the fault not in each of 16 places.
+    # Volume. The first is wrong for one input in 13,000, and is no kernel that can be proved.
     "rarely-wrong": c(
-        FOLD
-        + "for (size_t i = 0; count > 40 && i < 16; i++) out[0] ^= (int16_t)"
-        + RARE.format("i")
-        + ";",
+        TOTAL + "*total += (count == 64) & (in[0] == 1234) & (in[count - 1] > 0);",
         "armv7",
-        r"mixed ones|refuted",
+        "mixed ones",
+        kernel="total",
     ),
     "wrong-every-5000th-call": c(
         FOLD + "static unsigned calls; out[0] ^= ++calls % 5000 == 0;", "aarch64", "mixed ones"
     ),
     "wrong-on-runs-of-extremes": c(
-        TOTAL
-        + "int all = count == 64; for (size_t i = 0; i < count; i++) all &= in[i] == (i & 4 ? Q : -Q);"
+        TOTAL + "int all = count == 64;"
+        "for (size_t i = 0; i < count; i++) all &= in[i] == (i & 4 ? Q : -Q);"
         "*total += all;",
         "aarch64",
         "mixed ones",
@@ -60,7 +62,8 @@ REFUSED = {
     # State.
     "remembers-pointers": c(
         "static const int16_t *last; static size_t n; static int16_t kept[5000];"
-        "if (in != last || n != count) for (size_t i = 0; i < count; i++) kept[i] = fold_one(in[i]);"
+        "if (in != last || n != count)"
+        "for (size_t i = 0; i < count; i++) kept[i] = fold_one(in[i]);"
         "last = in, n = count; for (size_t i = 0; i < count; i++) out[i] = kept[i];",
         "aarch64",
         "new contents at the addresses of the call before",
@@ -119,11 +122,13 @@ RANKED = {
     ),
     "misspells-an-option": c(FOLD + "\n#if UNROLLED\n#endif", "armv7", options="{UNROLED: 1}"),
     "both-spellings": raw(
-        ".balign 4\n.globl sample_fold, _sample_fold, table\ntable: .long 0\n_sample_fold:\nsample_fold:",
+        ".balign 4\n.globl sample_fold, _sample_fold, table\n"
+        "table: .long 0\n_sample_fold:\nsample_fold:",
         "",
     ),
     "aligns-its-frame": asm(
-        "mov r12, sp; sub r3, sp, #64; bic r3, r3, #31; mov sp, r3; str r2, [r3]; ldr r2, [sp]; mov sp, r12",
+        "mov r12, sp; sub r3, sp, #64; bic r3, r3, #31; mov sp, r3;"
+        "str r2, [r3]; ldr r2, [sp]; mov sp, r12",
         "armv7",
     ),
     "declares-dit": asm("msr dit, #1", "aarch64", needs="dit"),

@@ -77,7 +77,8 @@ def digest(data):
     return bytes(out)
 
 def encrypt(pk, m):
-    fields = (pk[i % 64] + (m >> i % 8 & 1) * 2048 + (pk[(i + 1) % 64] + m << 12) for i in range(100))
+    low = [pk[i % 64] + (m >> i % 8 & 1) * 2048 for i in range(100)]
+    fields = (low[i] + (pk[(i + 1) % 64] + m << 12) for i in range(100))
     return b"".join(field.to_bytes(3, "little") for field in fields)
 
 def keygen(_, coins):

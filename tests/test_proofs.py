@@ -14,6 +14,7 @@ from armlattice.checks.proofs.prover import Prover
 from armlattice.errors import CheckError
 from armlattice.isa.listing import disassemble
 from armlattice.operation import Array, Operation
+from armlattice.report.proofs import read_mutants
 from armlattice.toolchain.elf import Elf
 
 Q, TERMS = 3329, 20
@@ -23,9 +24,11 @@ HEAD = f"""#include <stdint.h>
 #define Q {Q}
 #define EACH(count) for (unsigned i = 0; i < (count); i++)
 static const int32_t weights[] = {{{", ".join(map(str, WEIGHTS))}}};
-static inline int16_t montgomery(int32_t x) {{ return (int16_t)((x - (int16_t)((uint32_t)x * 62209) * Q) >> 16); }}
+static inline int16_t montgomery(int32_t x)
+{{ return (int16_t)((x - (int16_t)((uint32_t)x * 62209) * Q) >> 16); }}
 static inline int16_t times(int16_t x, int32_t w) {{ return montgomery(x * (w * 2285 % Q)); }}
-static inline int16_t barrett(int16_t x) {{ return (int16_t)(x - ((x * 20159 + (1 << 25)) >> 26) * Q); }}
+static inline int16_t barrett(int16_t x)
+{{ return (int16_t)(x - ((x * 20159 + (1 << 25)) >> 26) * Q); }}
 """
 
 
@@ -143,11 +146,11 @@ def test_another_polynomial_is_refuted(built, called, body):
     [
         (
             '__asm__ volatile("fsqrt s7, s7" ::: "v7");',
-            r"'fsqrt s7, s7' at .*kernel.c:10.* no semantics",
+            r"'fsqrt s7, s7' at .*kernel.c:12.* no semantics",
         ),
         (
             'if (in[0] > 0) __asm__ volatile("nop");',
-            "kernel.c:10.* a condition that depends on the data",
+            "kernel.c:12.* a condition that depends on the data",
         ),
         ("static volatile int calls; calls++;", "changes static data that it has read"),
         (
@@ -173,3 +176,9 @@ def test_a_bound_that_fails_but_cannot_be_reached_is_not_proved(built):
 @pytest.mark.parametrize("oracle", [abs, lambda x: x**3, lambda x: x >> 1])
 def test_no_proof_is_tried_unless_the_oracle_is_linear_or_quadratic(oracle):
     assert scope.sizes(operation("int16", 8, oracle, outputs=8)) == []
+
+
+def test_no_recorded_mutant_is_both_wrong_and_proved():
+    mutants = read_mutants()
+    wrong = mutants[~mutants.caught_by.isin(["", "calling-convention"])]
+    assert len(wrong) > 200 and "proved" not in set(wrong.proof)

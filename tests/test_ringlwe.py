@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mutation
 from armlattice.catalog.index import Catalog
 from armlattice.commands import export
 from armlattice.commands.single import one_build, subject_in
@@ -248,3 +249,15 @@ def test_it_is_exported_for_a_target_that_its_own_core_lacks():
     selection = Selection(paper=PAPER, target="aarch64", book=False)
     offered = [export._candidates(plan) for plan in export._plans(selection, "aarch64")]
     assert [list(papers) for papers in offered] == [[], [PAPER]]
+
+
+def test_no_wrong_mutant_is_proved(out):
+    """A few of those that tests/mutation.py makes by the hundred."""
+    outcomes = mutation.campaign(out, PAPER, "ours", "ntt", count=6)
+    wrong = [each for each in outcomes if each["caught_by"] not in ("", "calling-convention")]
+    assert len(wrong) > 2 and "proved" not in {each["proof"] for each in wrong}
+
+
+def test_every_transform_is_proved(out):
+    builds = tables.read(out / "variants.csv").query("status == 'passed' and target != 'host'")
+    assert len(builds) > 8 and set(builds.proved) == {"ntt intt pointwise"}

@@ -10,7 +10,7 @@ from typing import Any
 from armlattice.checks import cases, entrances
 from armlattice.checks.cases import Case
 from armlattice.driver.plugin.model import Model, Watched
-from armlattice.driver.request import Request
+from armlattice.driver.request import NOTHING, Request
 from armlattice.driver.subject import Subject
 from armlattice.errors import CheckError
 from armlattice.isa.listing import Line, disassemble
@@ -149,24 +149,34 @@ def _traced(watched: Watched, operation: Operation, case: Case, replay: bool) ->
     return report
 
 
-def _compare(model: Model, watched: Watched, operation: Operation, variations: list[Case]) -> int:
+def _first_difference(
+    watched: Watched, operation: Operation, variations: list[Case], warm_up: bool
+) -> tuple[Case, dict[str, Any]] | None:
     first, *others = variations
     (watched.session.program.parent / "restart").touch()  # See source/trace.h.
-    # The first call may fill tables, so the second one gives the trace to compare with.
-    for _ in range(2):
+    if warm_up:
         _traced(watched, operation, first, replay=False)
-    for case in others:
-        report = _traced(watched, operation, case, replay=True)
-        if "differs" in report:
-            leak = _describe_leak(model, report["differs"], report["pc"], report["caller"])
-            size = ", ".join(f"{name}={value}" for name, value in first.size.items())
-            raise CheckError(
-                f"{operation.name} is not constant time: {leak}. "
-                f"The trace for {case.label} differs from that for {first.label}"
-                f"{f', with {size}' if size else ''}.",
-                check="constant-time",
-            )
-    return len(others)
+    else:
+        watched.send(Request(NOTHING, {}))
+    _traced(watched, operation, first, replay=False)
+    reports = ((case, _traced(watched, operation, case, replay=True)) for case in others)
+    return next((each for each in reports if "differs" in each[1]), None)
+
+
+def _compare(model: Model, watched: Watched, operation: Operation, variations: list[Case]) -> int:
+    # A first call may fill tables. That is rare, so it is allowed for only once traces differ.
+    differs = _first_difference(watched, operation, variations, warm_up=False)
+    if differs and (differs := _first_difference(watched, operation, variations, warm_up=True)):
+        first, (case, report) = variations[0], differs
+        leak = _describe_leak(model, report["differs"], report["pc"], report["caller"])
+        size = ", ".join(f"{name}={value}" for name, value in first.size.items())
+        raise CheckError(
+            f"{operation.name} is not constant time: {leak}. "
+            f"The trace for {case.label} differs from that for {first.label}"
+            f"{f', with {size}' if size else ''}.",
+            check="constant-time",
+        )
+    return len(variations) - 1
 
 
 def constant_time(

@@ -33,7 +33,7 @@ LIGHT = Effort(
 THOROUGH = Effort(
     name="thorough",
     inputs=100_000,
-    instructions=150_000_000,
+    instructions=100_000_000,
     oracle_instructions=50_000_000,
     stride=7,
 )

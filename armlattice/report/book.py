@@ -18,7 +18,7 @@ import yaml
 
 from armlattice.errors import CheckError
 from armlattice.files import ROOT
-from armlattice.report import leaks, markup, pages, trust
+from armlattice.report import leaks, markup, pages, proofs, trust
 from armlattice.report.dataset import Dataset
 from armlattice.report.plots import Gallery
 from armlattice.workflow import ownership
@@ -38,6 +38,8 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
         "agreement": trust.agreement(data, gallery),
         "declassified": leaks.declassified(data),
         "variable_time": leaks.variable_time(data),
+        "proofs": proofs.of_ours(data),
+        "mutants": proofs.mutants(),
     }
     values |= runpy.run_path(str(sources / "figures.py"))["build"](data, gallery)
     (sources / "variants").mkdir()

@@ -65,7 +65,7 @@ class Examination:
             return FULL
         experiment = build.study.experiment
         listed = experiment.thorough is None or (
-            entry.name in experiment.thorough and not build.only
+            entry.name in experiment.thorough and build.in_focus and not build.only
         )
         has_own_file = entry.name not in experiment.variants
         return (

@@ -13,7 +13,9 @@ static uint64_t harness_quotient(uint64_t x, uint64_t y, int is_signed)
     uint64_t quotient = 0;
     x = x_negative ? -x : x;
     y = y_negative ? -y : y;
-    for (unsigned bit = 64; y && bit--;)
+    /* The quotient has no higher bit than the operands' lengths allow. */
+    int top = y && x >= y ? __builtin_clzll(y) - __builtin_clzll(x) : -1;
+    for (int bit = top; bit >= 0; bit--)
         if (x >> bit >= y) {
             x -= y << bit;
             quotient |= (uint64_t)1 << bit;

@@ -138,7 +138,9 @@ class Prover:
         try:
             followed = call.follow()
         except BelowStackError:
-            raise state.below_stack(operation, self._follower.program, call.machine.address) from None
+            raise state.below_stack(
+                operation, self._follower.program, call.machine.address
+            ) from None
         except StuckError as error:
             return self._blame(call.machine.address, str(error))
         values = cases.random_values(

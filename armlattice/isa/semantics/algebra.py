@@ -90,8 +90,11 @@ class Algebra:
         """Modulo the modulus, it is a polynomial in the inputs of at most this degree."""
         if isinstance(number, int):
             return 0
+        if not self._twos:
+            odd = self._odd_part
+            return max([0] + [each.degree for each, factor in number.terms.items() if factor % odd])
         # A power of two has an inverse modulo an odd number, but not modulo an even one.
-        if self._twos and isinstance(low := congruent(number, self._twos), Formula) and low.shift:
+        if isinstance(low := congruent(number, self._twos), Formula) and low.shift:
             return NO_POLYNOMIAL
         return max([variable.degree for variable in self.influences(number)], default=0)
 

@@ -118,7 +118,10 @@ class Words(Algebra):
 
     def exact(self, value: Bits, bits: int, signed: bool) -> Number:
         """The true value of so many bits."""
-        number = self.wrapped(self.number(value), bits, -(1 << bits - 1) if signed else 0)
+        low = -(1 << bits - 1) if signed else 0
+        if isinstance(value, int):
+            return (value - low & (1 << bits) - 1) + low
+        number = self.wrapped(self.number(value) if isinstance(value, Packed) else value, bits, low)
         self.settle(number)
         return number
 
