@@ -21,7 +21,7 @@ from armlattice.checks import cases, outputs, state
 from armlattice.checks.bulk import Program
 from armlattice.checks.effort import THOROUGH
 from armlattice.checks.proofs import following, scope
-from armlattice.checks.proofs.prover import Prover
+from armlattice.checks.proofs.prover import PROVER_FAILED, Prover
 from armlattice.checks.volume import Cost, Volume
 from armlattice.commands.single import subject_in
 from armlattice.errors import CheckError
@@ -154,9 +154,12 @@ class Kernel:
         ):
             prover = Prover(Elf(path), lines, Program(self.subject, path, stack), aliased_too=True)
             try:
-                return "not proved" if prover.prove(self.operation, [self.size]) else "proved"
+                reason = prover.prove(self.operation, [self.size])
             except CheckError:
                 return "refuted"
+        if PROVER_FAILED in reason or "formulas do not give" in reason:
+            print(f"{self.operation.name} of {self.subject.program}: {reason}", file=sys.stderr)
+        return "not proved" if reason else "proved"
 
     def outcome(self, mutant):
         with tempfile.TemporaryDirectory() as folder:

@@ -26,6 +26,7 @@ from armlattice.toolchain.elf import Elf
 QUADRATIC_POINTS = 320
 """Two quadratics that differ do so on about a quarter of all inputs, or more. So they agree on
 this many random ones with a chance below 2^-128."""
+PROVER_FAILED = "the prover itself failed, with"
 _MOST_GOALS = 6
 
 
@@ -169,6 +170,9 @@ class Prover:
             gc.disable()
             try:
                 reason = self._attempt(operation, size, placement)
+            except (ArithmeticError, AssertionError, LookupError, TypeError, ValueError) as error:
+                # A fault in the prover must neither prove a kernel nor refuse it.
+                reason = f"{PROVER_FAILED} {error!r}"
             finally:
                 gc.enable()
             if reason:

@@ -75,7 +75,7 @@ def steer(
         changed: dict[Variable, Any] = {chosen: tried}
         both = ChainMap(changed, values)
         for variable in _descendants(chosen, users):
-            changed[variable] = _computed(variable, both)
+            changed[variable] = _computed(variable, both).astype(tried.dtype)
         reached = value_of(goal.value, both)
         distances = np.maximum(np.maximum(goal.low - reached, reached - goal.high), 0)
         best = int(np.argmin(distances))
