@@ -1,6 +1,7 @@
 """Checks that a call depends on nothing but its arguments, and keeps nothing below its stack."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -49,11 +50,12 @@ def _cause(
     return _REGISTERS
 
 
-def poisoned(subject: Subject, program: Path, wanted: Sequence[tuple[Operation, Size]]) -> int:
-    """Makes each call with no poison and with both. Returns the number of calls."""
+def poisoned(subject: Subject, program: Path, wanted: Sequence[tuple[Operation, Size]]) -> None:
+    """Makes each call with no poison and with both."""
     with subject.start(program) as session:
         for operation, size in wanted:
-            case = cases.typical(operation, size)
+            # In this placement the outputs start alike each time, whatever the last call left.
+            case = replace(cases.typical(operation, size), placement="end")
             clean = outputs.send(session, operation, case, NO_POISON)
             for poison in POISONS:
                 if difference := _difference(session, operation, case, poison, clean):
@@ -63,7 +65,6 @@ def poisoned(subject: Subject, program: Path, wanted: Sequence[tuple[Operation, 
                         f"With {poison.registers:#x} in every such byte, {difference}",
                         check="state",
                     )
-    return len(wanted) * len(POISONS)
 
 
 def below_stack(operation: Operation, program: Elf, address: int) -> CheckError:

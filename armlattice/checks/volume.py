@@ -15,6 +15,7 @@ from armlattice.operation import Operation, Size
 SMALL_INSTRUCTIONS, SMALL_BYTES = 50_000, 4096
 _INSTRUCTIONS_AT_ONCE = 100_000_000
 """A batch must end well within the time limit of one call."""
+_GUESS_PER_BYTE, _GUESS_FOR_A_CALLER = 10, 500_000
 _MOST_FOR_ORACLE = 20_000
 _CALL_OVERHEAD = 500
 """What the driver spends on one call, in instructions."""
@@ -27,6 +28,12 @@ _SPOT_CHECKS = 8
 class Cost(NamedTuple):
     size: Size
     instructions: int
+
+
+def guessed_cost(operation: Operation, size: Size) -> Cost:
+    """No plugin counts the instructions of host code, so they are guessed from its arrays."""
+    moved = sum(array.bytes(size) for array in operation.arrays)
+    return Cost(size, max(_GUESS_FOR_A_CALLER if operation.uses else 1, _GUESS_PER_BYTE * moved))
 
 
 def _is_small(operation: Operation, cost: Cost) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from armlattice.checks.suite import Checks, verify
+from armlattice.checks.extent import Checks
+from armlattice.checks.suite import verify
 from armlattice.driver.subject import Subject
 from armlattice.jobs import serve
 

@@ -14,7 +14,7 @@ from armlattice.backends.registry import MODEL_BACKENDS
 from armlattice.catalog.schema import KnownAnswers
 from armlattice.catalog.yamlfile import Document
 from armlattice.checks.audit import Recipe
-from armlattice.checks.suite import Checks
+from armlattice.checks.extent import Checks
 from armlattice.driver.plugin.building import plugin, qemu_version
 from armlattice.files import PACKAGE, ROOT, file_digest
 from armlattice.toolchain.compilers import CLANG, Toolchain
