@@ -61,6 +61,19 @@
 .endr
 #endif
 .endm
+
+/* A stub of the audit build. It poisons all but the arguments, and goes on to the real function. */
+.macro entered name
+function_begin __wrap_\name
+    load_poison r12
+    poison_temporaries r12
+.rept 32
+    push    {r12}
+.endr
+    add     sp, sp, #32 * 4
+    b       __real_\name
+function_end __wrap_\name
+.endm
 #endif
 /* clang-format on */
 

@@ -34,19 +34,6 @@ function_end __wrap_\name
 .endif
 .endm
 
-// Poisons all but the arguments, and goes on to the real function.
-.macro entered name
-function_begin __wrap_\name
-    load_poison r12
-    poison_temporaries r12
-.rept 32
-    push    {r12}
-.endr
-    add     sp, sp, #32 * 4
-    b       __real_\name
-function_end __wrap_\name
-.endm
-
 // Shows the operands of a library division in the trace.
 .macro reveal name, words
 function_begin __wrap_\name

@@ -258,6 +258,9 @@ def lanewise(
         results = [operation.function(lane, *each) for each in zip(*operands, strict=True)]
         if accumulate := operation.accumulate:
             results = [accumulate(lane, *each) for each in zip(old(machine), results, strict=True)]
+            # This often ends a reduction. A name rounds its bounds inwards to whole numbers.
+            for result in results:
+                machine.settle(machine.number(result))
         write(machine, results)
 
     return effect
