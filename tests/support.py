@@ -4,20 +4,28 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from armlattice.checks.bulk import Program
+from armlattice.checks.proofs import scope
+from armlattice.checks.proofs.prover import Prover
 from armlattice.commands.single import subject_in
+from armlattice.isa.listing import disassemble
 from armlattice.report import fidelity
 from armlattice.report.dataset import Dataset
 from armlattice.toolchain.compilers import SANITIZED
+from armlattice.toolchain.elf import Elf
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMAND = [sys.executable, "-m", "armlattice"]
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "200"}
+# Thorough checks take seconds for each build, so only the tests that are about them ask for them.
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "COLUMNS": "200", "ARMLATTICE_CHECKS": "light"}
+THOROUGHLY = {"ARMLATTICE_CHECKS": "usual"}
 SAMPLE_RUN = ("run", "--paper", "sample", "--no-book")
 slow = pytest.mark.skipif(not os.environ.get("ARMLATTICE_SLOW"), reason="set ARMLATTICE_SLOW=1")
 
@@ -41,6 +49,19 @@ def running(out, paper, variant, sanitized=False):
     builds = (b for b in Plan(Selection(paper=paper)).builds if b.entry.name == variant)
     build = next(b for b in builds if (b.toolchain.level == SANITIZED) == sanitized)
     return subject_in(out, build).start()
+
+
+def proofs_of(out, paper, variant):
+    """What a thorough check would say of each kernel: why it is not proved, or nothing if it is."""
+    build = next(b for b in Plan(Selection(paper=paper)).builds if b.entry.name == variant)
+    subject = subject_in(out, build)
+    elf, kernels = (
+        Elf(Path(subject.program)),
+        map(subject.interface.operations.get, build.study.kernels),
+    )
+    with ExitStack() as stack:
+        prover = Prover(elf, disassemble(elf), Program(subject, elf.path, stack), aliased_too=True)
+        return {k.name: prover.prove(k, sizes) for k in kernels if (sizes := scope.sizes(k))}
 
 
 def far_from_their_originals(out, paper):

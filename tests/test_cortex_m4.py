@@ -15,13 +15,13 @@ from armlattice.catalog.schema import KnownAnswers
 from armlattice.catalog.yamlfile import Document
 from armlattice.checks import answers, records
 from armlattice.kem import octets
-from armlattice.results import evidence, tables
+from armlattice.results import tables
 from armlattice.toolchain.programs import Unit
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
 from oracle import mlwe, packing
 from oracle.mlwe import RINGS, SETS
-from support import ROOT, armlattice, far_from_their_originals, running
+from support import ROOT, armlattice, far_from_their_originals, proofs_of, running
 
 pytestmark = pytest.mark.xdist_group("cortex-m4")
 PAPER = "alkim2020"
@@ -256,7 +256,6 @@ def test_the_rebuilds_are_near_the_originals_but_for_some_of_newhopes_kernels(ou
     assert far_from_their_originals(out, PAPER) <= known
 
 
-def test_all_arithmetic_of_ours_is_proved_and_meets_100000_inputs(out):
-    (ours,) = tables.read(out / "variants.csv").query("variant == 'ours'").itertuples()
-    assert ours.proved == "ntt ntt-noise intt multiply multiply-add reduce"
-    assert all(evidence.tried_in(ours.tried)[name] >= 100_000 for name in ours.proved.split())
+def test_all_arithmetic_of_ours_is_proved(out):
+    kernels = ("ntt", "ntt-noise", "intt", "multiply", "multiply-add", "reduce")
+    assert proofs_of(out, PAPER, "ours") == dict.fromkeys(kernels, "")

@@ -15,7 +15,7 @@ from armlattice.results import claims, tables
 from oracle.generators import AesCtrDrbg
 from oracle.haetae import coding
 from oracle.haetae.parameters import SETS
-from support import ROOT, armlattice, far_from_their_originals, running, slow
+from support import ROOT, armlattice, far_from_their_originals, proofs_of, running, slow
 from tables.haetae import RING
 
 pytestmark = pytest.mark.xdist_group("haetae")
@@ -216,4 +216,5 @@ def test_an_unlucky_key_replays_signing_and_early_rejection_part_of_verification
 def test_every_transform_and_reduction_of_ours_is_proved(out):
     builds = tables.read(out / "variants.csv").query("status == 'passed' and target == 'aarch64'")
     assert set(builds.not_proved) == {""}
-    assert builds.set_index("variant").proved["ours"] == "freeze centre ntt dot intt"
+    kernels = ("freeze", "centre", "ntt", "dot", "intt")
+    assert proofs_of(out, PAPER, "ours") == dict.fromkeys(kernels, "")

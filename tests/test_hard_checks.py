@@ -9,8 +9,11 @@ from armlattice.checks import sizes
 from armlattice.driver.plugin.watcher import Kind, Row, stack_effect
 from armlattice.operation import Array, Operation, Workload
 from armlattice.results import evidence, tables
+from armlattice.workflow.examination import Examination
+from armlattice.workflow.plan import Plan
+from armlattice.workflow.selection import Selection
 from offenders import FOLD, asm, c, raw
-from support import SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample, edit
+from support import SAMPLE_RUN, THOROUGHLY, add_core, add_variant, armlattice, copy_sample, edit
 
 pytestmark = pytest.mark.xdist_group("hard checks")
 
@@ -52,7 +55,7 @@ REFUSED = {
     ),
     # Sizes that get a figure.
     "wrong-beyond-its-slices": c(
-        FOLD + "if (count > 4096) out[count - 1] ^= 1;", "armv7", r"count=5000.*out\[4999\]"
+        FOLD + "if (count > 1024) out[count - 1] ^= 1;", "armv7", r"count=1500.*out\[1499\]"
     ),
     "leaks-at-the-timed-size": c(
         FOLD + 'if (count == 256 && in[0] < 0) __asm__ volatile("nop");',
@@ -61,7 +64,7 @@ REFUSED = {
     ),
     # State.
     "remembers-pointers": c(
-        "static const int16_t *last; static size_t n; static int16_t kept[5000];"
+        "static const int16_t *last; static size_t n; static int16_t kept[1500];"
         "if (in != last || n != count)"
         "for (size_t i = 0; i < count; i++) kept[i] = fold_one(in[i]);"
         "last = in, n = count; for (size_t i = 0; i < count; i++) out[i] = kept[i];",
@@ -155,16 +158,19 @@ def messages_in(said):
 def run(tmp_path_factory):
     folder = copy_sample(tmp_path_factory.mktemp("hard"))
     experiment = folder / "experiments" / "sample"
-    sliced = 'warm=True), Workload("n5000", {"count": 5000}, Slice("count", (32, 48)))]'
+    sliced = 'warm=True), Workload("n1500", {"count": 1500}, Slice("count", (32, 48)))]'
     edit(experiment / "operations.py", "warm=True)]", sliced)
     edit(experiment / "operations.py", "Scalar, Workload", "Scalar, Slice, Workload")
     edit(experiment / "experiment.yaml", "cortex-a53", "with-dit")
+    edit(experiment / "experiment.yaml", "time_limit:", "thorough: []\ntime_limit:")
     add_core(folder, "with-dit", "extends: cortex-a53\nextensions: dit\n")
     for name, planted in (REFUSED | RANKED).items():
         plant(folder, name, planted)
     plant_helper(folder, "trusts-top-bits", "")
     plant_helper(folder, "clears-top-bits", "mov w0, w0")
-    done = armlattice(folder, *SAMPLE_RUN, "--target", "armv7", "--target", "aarch64", status=1)
+    done = armlattice(
+        folder, *SAMPLE_RUN, "--target", "armv7", "--target", "aarch64", status=1, **THOROUGHLY
+    )
     found = (tables.read(folder / "results" / f"{n}.csv") for n in ("measurements", "variants"))
     return done, *found
 
@@ -245,7 +251,8 @@ def test_a_baseline_that_is_rarely_wrong_is_refused_in_place_of_the_variant(samp
     plant(sample, "right", c(TOTAL, "aarch64", kernel="total"))
     rare = "*total = (count == 64) & (in[0] == 1234) & (in[count - 1] > 0);"
     edit(experiment / "total.c", "*total = 0;", rare)
-    said = armlattice(sample, *SAMPLE_RUN, "--target", "aarch64", status=1).stderr
+    edit(experiment / "experiment.yaml", "time_limit:", "thorough: []\ntime_limit:")
+    said = armlattice(sample, *SAMPLE_RUN, "--target", "aarch64", status=1, **THOROUGHLY).stderr
     assert re.search("sample/baseline, sample/paper .* failed:\n.* baseline failed in total", said)
     statuses = tables.read(sample / "results" / "variants.csv").set_index("variant").status
     assert statuses.to_dict() == {"right": "passed", "baseline": "failed", "paper": "failed"}
@@ -267,6 +274,20 @@ def test_a_wrong_inherited_kernel_is_not_exported(tmp_path):
         r"child .*failed:\n  scan\(\)", armlattice(tmp_path, *command, status=1).stderr
     )
     assert not (tmp_path / "library").exists()
+
+
+def test_who_is_checked_thoroughly(sample, monkeypatch):
+    def efforts(**selection):
+        plan = Plan(Selection(folder=sample, **selection))
+        timed = (build for build in plan.builds if build.timed)
+        return {b.key for b in timed if Examination(plan, b).effort.thorough}
+
+    monkeypatch.delenv("ARMLATTICE_CHECKS", raising=False)
+    assert efforts(paper="sample") == {"sample/baseline", "sample/paper"}
+    assert efforts(paper="kwon2022") == {"kwon2022/ours"}
+    assert efforts(paper="kwon2022", variant="padded") == {"kwon2022/ours", "kwon2022/padded"}
+    monkeypatch.setenv("ARMLATTICE_CHECKS", "light")
+    assert efforts(paper="sample") == set()
 
 
 @pytest.mark.parametrize("word", ["false", "False", "no", "off", "NO", "none"])

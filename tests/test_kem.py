@@ -7,7 +7,7 @@ import pytest
 
 from armlattice import kem
 from armlattice.results import tables
-from support import ROOT, armlattice, edit
+from support import ROOT, THOROUGHLY, armlattice, edit
 
 # pk is 64 bytes below 200. sk is 32 secret bytes, pk, and pk's 32-byte hash. A ciphertext has 200
 # fields of 12 bits, each with a bit of the message at its top.
@@ -128,7 +128,7 @@ def test_a_conformant_kem_passes_and_one_that_skips_bytes_does_not(tmp_path):
         (folder / "variants" / f"{name}.c").write_text(source)
         (folder / "variants" / f"{name}.yaml").write_text(f"kernels: {{keygen: {name}.c}}\n")
 
-    said = armlattice(tmp_path, "run", "--paper", "toy", "--no-book", status=1).stderr
+    said = armlattice(tmp_path, "run", "--paper", "toy", "--no-book", status=1, **THOROUGHLY).stderr
     for name, (start, end) in SKIPPED.items():
         place = re.search(rf"{name} .*failed:\n  decaps.* with byte (\d+) altered", said)[1]
         assert start <= int(place) < end

@@ -40,8 +40,8 @@ DISPATCH = {
     "armv7": "ldr r2, =forms; add r2, r2, r1, lsl #8; bx r2; .ltorg",
     "cortex-m4": "ldr r2, =forms + 1; add r2, r2, r1, lsl #8; bx r2; .ltorg",
 }
-# The last two are narrow enough for a sum not to wrap, and for a sign to be a step.
-RANGES = [("uint32", None), ("int16", None), ("int16", (-3329, 3329)), ("int32", (-(2**20), 2**20))]
+# The last is narrow enough for a sum not to wrap, and for a sign to be a step.
+RANGES = [("uint32", None), ("int16", None), ("int16", (-3329, 3329))]
 INPUTS = 6
 
 

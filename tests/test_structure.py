@@ -66,7 +66,8 @@ def test_a_file_outside_the_plan_is_made_by_its_name(sample):
         assert label in graph
     assert snakemake(sample, "--config", "paper=park2018", "--", goal).returncode == 0
     assert '"metric": "cycles"' in (sample / "results" / goal).read_text()
-    assert len(list((sample / "results").glob("build/*/*/*/program"))) == 1
+    built = {path.parent.name for path in (sample / "results").glob("build/*/*/*/program")}
+    assert built == {"paper", "baseline"}  # The baseline is the reference of the check.
 
     wrong = snakemake(sample, "--", goal.replace("paper", "papr"))
     assert wrong.returncode and "Did you mean 'paper'" in wrong.stdout + wrong.stderr

@@ -120,8 +120,8 @@ def test_claims_carry_the_error_and_the_assumption(measured, capsys):
 
 
 def test_a_ranking_says_what_is_too_close(measured, capsys):
-    _, _, errors, table = measured
-    run._rankings(table, ["close"], errors)
+    catalog, _, errors, table = measured
+    run._rankings(table, ["close"], errors, catalog, tables.frame("variants.csv", []))
     mine, heir, board = capsys.readouterr().out.split(" backend\n")[1:]
     assert re.findall(r"(\w+) +[\d,]+ ±10% ≈", mine) == ["paper"]
     assert wording.CLOSE_NOTE in " ".join(mine.split())

@@ -50,7 +50,7 @@ def test_no_warnings(compiler, tmp_path):
         for unit in variant_program(study, entry, toolchains[target]).units
     }
     units |= {
-        Unit(toolchains[t], HARNESS / f"wrap_{t}.S", ("-DCALLEES=f",))
+        Unit(toolchains[t], HARNESS / f"wrap_{t}.S", ("-DCALLEES=f", "-DENTERED=entered g"))
         for t in ("armv7", "aarch64", "cortex-m4")
     }
     units |= {

@@ -12,6 +12,7 @@ import pandas as pd
 
 from armlattice.backends.registry import DEFAULT
 from armlattice.catalog import options
+from armlattice.catalog.index import Catalog
 from armlattice.errors import CheckError, InputError
 from armlattice.files import shown
 from armlattice.report import summary, terminal, wording
@@ -36,14 +37,13 @@ def _ranked_cells(costs: Sequence[float], error: float) -> list[str]:
 
 
 def _rankings(
-    plan: Plan,
-    out: Path,
     measurements: pd.DataFrame,
     named: Sequence[str],
     errors: accuracy.Accuracy,
+    catalog: Catalog,
+    variants: pd.DataFrame,
 ) -> None:
     """For each operation that a named variant was timed on, every variant, fastest first."""
-    variants = tables.read(out / "variants.csv")
     timed = measurements[measurements.metric.isin(["cycles", "time"])]
     for _, group in timed.groupby([*tables.SETTING, "operation", "metric"], sort=False):
         if not group.variant.isin(named).any():
@@ -55,7 +55,7 @@ def _rankings(
         notes = [wording.error_behind(first, errors)]
         if any(wording.CLOSE in cell for column in columns for cell in column):
             notes.append(wording.CLOSE_NOTE)
-        marks = Marks.of(plan.catalog.studies[first.paper], first, variants, measurements)
+        marks = Marks.of(catalog.studies[first.paper], first, variants, measurements)
         names = list(table.index)
         columns += [list(map(marks.tried, names)), list(map(marks.beside, names))]
         remarks = [remark for name in names for remark in marks.remarks(name)]
@@ -108,12 +108,12 @@ def _summarise(plan: Plan, out: Path, failures: Sequence[runner.Failure]) -> Non
     errors = accuracy.Accuracy(plan.catalog)
     if plan.named_claims or not plan.named_variants:
         summary.show(plan.catalog, claims, errors, named=bool(plan.named_claims))
-    if plan.named_variants:
-        _rankings(plan, out, measurements, sorted(plan.named_variants), errors)
-    else:
-        without_a_paper = measurements[~measurements.paper.isin(claims.paper)]
-        _rankings(plan, out, without_a_paper, without_a_paper.variant.tolist(), errors)
-    for row in tables.read(out / "variants.csv").query("status == 'skipped'").itertuples():
+    variants, named = tables.read(out / "variants.csv"), sorted(plan.named_variants)
+    if not named:  # Then the experiments that have no paper are ranked.
+        measurements = measurements[~measurements.paper.isin(claims.paper)]
+        named = measurements.variant.tolist()
+    _rankings(measurements, named, errors, plan.catalog, variants)
+    for row in variants.query("status == 'skipped'").itertuples():
         print(f"Skipped {row.paper}/{row.variant} on {row.target}: it {row.note}.")
     if not failures:
         for line in _unjudged(plan, claims):

@@ -1,17 +1,27 @@
 """What the check of one build must cover, and which other builds it may lean on."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 
 from armlattice.checks.effort import FULL, LIGHT, THOROUGH, Effort
+from armlattice.errors import choose
 from armlattice.toolchain.compilers import COMPILERS
 from armlattice.workflow.builds import Build
 from armlattice.workflow.plan import Plan
 
+CHECKS_VARIABLE = "ARMLATTICE_CHECKS"
+
+
+def _only_light_checks() -> bool:
+    chosen = os.environ.get(CHECKS_VARIABLE) or "usual"
+    return choose(f"value of {CHECKS_VARIABLE}", chosen, ("usual", "light")) == "light"
+
 
 @dataclass(frozen=True)
 class Examination:
-    plan: Plan
+    plan: Plan | None
+    """Without a plan, the check leans on no other build."""
     build: Build
 
     @property
@@ -32,11 +42,10 @@ class Examination:
         A kernel whose supplier has failed, or is not part of the run, is checked here instead.
         """
         build, suppliers = self.build, self.build.entry.suppliers()
+        others = self.plan.checked_in_full if self.plan else {}
         found = {}
         for kernel in self._linked_kernels:
-            other = self.plan.checked_in_full.get(
-                (build.study.name, suppliers[kernel].name, build.toolchain)
-            )
+            other = others.get((build.study.name, suppliers[kernel].name, build.toolchain))
             if other and suppliers[kernel] is not build.entry:
                 found[kernel] = other
         return found
@@ -63,25 +72,30 @@ class Examination:
             return None
         if build.depth == "full":
             return FULL
-        experiment = build.study.experiment
-        listed = experiment.thorough is None or (
-            entry.name in experiment.thorough and build.in_focus and not build.only
-        )
-        has_own_file = entry.name not in experiment.variants
-        return (
-            THOROUGH if listed or has_own_file or entry.name in self.plan.named_variants else LIGHT
-        )
+        if _only_light_checks():
+            return LIGHT
+        experiment, named = build.study.experiment, self.plan.named_variants if self.plan else ()
+        if (
+            experiment.thorough is None
+            or entry.name not in experiment.variants
+            or entry.name in named
+        ):
+            return THOROUGH
+        at_home = build.in_focus and not build.only
+        return THOROUGH if entry.name in experiment.thorough and at_home else LIGHT
 
     @cached_property
     def reference(self) -> Build | None:
         """The baseline, which judges many inputs far faster than the oracle can."""
         build, plan, toolchain = self.build, self.plan, self.build.toolchain
         home, baseline = build.study.experiment.platform, build.study.variants["baseline"]
+        if not (plan and self.effort) or build.entry is baseline:
+            return None
         if toolchain.compiler not in COMPILERS:  # The run has a baseline under the current one.
             toolchain = plan.toolchain(toolchain.target, toolchain.core, home.compiler, home.level)
         found = Build(build.study, baseline, toolchain, depth="quick")
         usable = found.key not in plan.selection.failed and not plan.obstacle(baseline, toolchain)
-        return found if self.effort and usable and build.entry is not baseline else None
+        return found if usable else None
 
 
 def with_references(plan: Plan) -> list[Build]:

@@ -121,7 +121,7 @@ def _mach_o_commands(build: Build, kernels: list[Unit]) -> dict[str, list[str]]:
     return {unit.object: [CLANG.path, *unit.options, str(unit.source)] for unit in assembly}
 
 
-def check(plan: Plan, build: Build) -> Job:
+def check(build: Build, plan: Plan | None = None) -> Job:
     examination, entry, study = Examination(plan, build), build.entry, build.study
     effort, reference, target = examination.effort, examination.reference, build.toolchain.built_for
     kernels = kernel_units(entry, build.toolchain, study.kernels)

@@ -63,7 +63,7 @@ class Recipes:
     def jobs(self) -> dict[str, Job]:
         """Those of the plan that run Python, by output."""
         plan = self.plan
-        found = {path: jobs.check(plan, build) for path, build in self._builds.items()}
+        found = {path: jobs.check(build, plan) for path, build in self._builds.items()}
         found |= {path: jobs.measure(plan, sample) for path, sample in plan.samples.items()}
         for path, toolchain in plan.calibrations.items():
             source = jobs.chain_program(plan, toolchain).units[-1].source
@@ -135,7 +135,7 @@ class Recipes:
         return program
 
     def check(self, **wildcards: str) -> Job:
-        return jobs.check(self.plan, self._build(**wildcards))
+        return jobs.check(self._build(**wildcards), self.plan)
 
     def measurement(
         self, backend: str, experiment: str, operation: str, extent: str, **rest: str

@@ -5,7 +5,6 @@ platform: {core: cortex-a53, target: aarch64}
 targets: [armv7, aarch64, host]
 sources: [caller.c]
 time_limit: 3
-thorough: [] # The tests run this experiment very often.
 rules: rules.smk
 outputs: [sample/rows.txt]
 variants:
