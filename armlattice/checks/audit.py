@@ -1,5 +1,6 @@
 """The instrumented copy of a program, and the constant-time check, which runs on it."""
 
+import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -57,14 +58,20 @@ def _read(paths: Sequence[str]) -> list[Elf]:
     return list(map(_elf, paths))
 
 
-def link(recipe: Recipe, output: Path) -> list[str]:
-    """Builds the instrumented program. Returns the functions that its assembly calls."""
+def link(recipe: Recipe, output: Path, stand_in: Path | None = None) -> list[str]:
+    """Builds the instrumented program. Returns the functions that its assembly calls.
+
+    A copy of `stand_in` serves instead, if the only stubs would be those where C enters assembly.
+    """
     dividers = list(TARGETS[recipe.target].dividers)
     objects, entered = _read(recipe.objects), recipe.entered()
     called = {name for elf in objects for name in elf.outside_calls()}
     defined = {name for elf in objects for name in elf.addresses}
     callees = sorted(called - defined - set(dividers))
     entered = [name for name in entered if name not in callees]
+    if stand_in and not (callees or dividers):
+        shutil.copy(stand_in, output)
+        return []
     wraps = [f"-Wl,--wrap={name}" for name in callees + entered + dividers]
     poisoning = entrances.stubs(entered, _read(recipe.described_in) if entered else [])
     stubs = [f"-DCALLEES={','.join(callees)}", f"-DENTERED={poisoning}", *recipe.stubs]

@@ -16,7 +16,7 @@ from armlattice.driver.subject import Subject
 from armlattice.errors import BASELINE_AT_FAULT, CheckError
 from armlattice.operation import Operation, Size, Values
 
-_CHUNK_BYTES = 4 << 20
+_CHUNK_BYTES = 2 << 20
 
 
 @dataclass(frozen=True)

@@ -95,15 +95,23 @@ class Extent:
             yield from cases.extremes(operation)
 
     def main_sizes(self, operation: Operation) -> list[Size]:
-        """For state and volume: the edge sizes and the timed ones. A kernel gets at least one."""
+        """For state and volume: the edge sizes and the timed ones. A kernel gets at least one.
+
+        In a light check, an operation that only calls the kernels gets just the first.
+        """
         found = cases.distinct([*operation.edge_sizes, *sizes.as_run(self._workloads(operation))])
         if not found and self.is_own_kernel(operation):
             return list(operation.sizes(False))[-1:]
-        return found
+        in_depth = self.effort.thorough or operation.name in self._checks.kernels
+        return found if in_depth else found[:1]
 
     def whole_sizes(self, operation: Operation) -> list[Size]:
-        wanted = operation.name in self._checks.kernels or self.effort.thorough
-        return sizes.whole(self._workloads(operation)) if wanted else []
+        workloads = self._workloads(operation)
+        if self.effort.thorough:
+            return sizes.whole(workloads)
+        # Only gem5 times the other workloads by their parts, and the default model runs them whole.
+        never_whole = [each for each in workloads if each.slice or each.minor]
+        return sizes.whole(never_whole) if operation.name in self._checks.kernels else []
 
     def traced_sizes(self, operation: Operation) -> list[Size] | None:
         """Besides the operation's own sizes for tracing. It gives nothing for one not traced."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from armlattice.checks import answers, audit, cases, outputs, portability, state
 from armlattice.checks.bulk import Program
+from armlattice.checks.effort import LIGHT
 from armlattice.checks.extent import Checks, Extent
 from armlattice.checks.volume import Cost, Volume, guessed_cost
 from armlattice.driver.plugin import watcher
@@ -147,7 +148,9 @@ class _Suite:
         instrumented, callees = self._path, []
         if recipe and emulated:
             instrumented = folder / "audit"
-            callees = audit.link(recipe, instrumented)
+            # Linking firmware again takes long, since it may be optimised at link time.
+            stand_in = self._path if checks.effort == LIGHT.name else None
+            callees = audit.link(recipe, instrumented, stand_in)
         self._state(self._path if callees else instrumented)
         self._outputs()
         known_answers = self._known_answers()
