@@ -154,7 +154,9 @@ def kat(
     variant: Annotated[str, Option(help="A variant's name or a role.")] = "baseline",
     target: Target = None,
     count: Annotated[int, Option(min=1, help="Records to print.")] = 100,
-    check: Annotated[Path | None, Option(help="Replay this response file instead.")] = None,
+    check: Annotated[
+        list[Path] | None, Option(help="Replay these response files or ACVP vectors instead.")
+    ] = None,
     chained: Annotated[
         bool, Option("--chained", help="Carry a scheme's hidden state from record to record.")
     ] = False,
@@ -164,7 +166,7 @@ def kat(
     toolchain: Toolchain = "",
     snakemake: Passed = None,
 ) -> None:
-    """Print a NIST response file, or replay one."""
+    """Print a NIST response file, or replay test vectors."""
     from armlattice.commands.kat import kat as command
     from armlattice.workflow.selection import Selection
 
@@ -186,6 +188,39 @@ def new(
     from armlattice.commands.new import new as command
 
     command(paper, operation, name, start, target or [], needs or [], folder)
+
+
+@app.command("import")
+def import_peer(
+    name: str,
+    peer: Annotated[
+        Path, Argument(metavar="FOLDER", help="The code, unchanged.", resolve_path=True)
+    ],
+    scheme: Annotated[str, Option(help="What it implements, such as ml-kem-768.")],
+    target: Annotated[Many, Option(help="Default: each Arm target that it builds for.")] = None,
+    source: Annotated[Many, Option(help="Further sources, such as '../lib/*.c'.")] = None,
+    include: Annotated[list[Path] | None, Option(help="A further folder of headers.")] = None,
+    option: Annotated[Many, Option(metavar="NAME[=VALUE]", help="A macro for its sources.")] = None,
+    needs: Annotated[Many, Option(help="An extension that it may use, such as sha3.")] = None,
+    paper: Annotated[str | None, Option(help="Where two experiments have the scheme.")] = None,
+    folder: Folder = HERE,
+    toolchain: Toolchain = "",
+) -> None:
+    """Add someone else's implementation of a scheme as a peer variant."""
+    from armlattice.commands import importing
+
+    request = importing.Request(
+        name=name,
+        folder=peer,
+        scheme=scheme,
+        paper=paper,
+        targets=target or (),
+        sources=source or (),
+        includes=include or (),
+        options=option or (),
+        needs=needs or (),
+    )
+    importing.import_peer(request, folder)
 
 
 @app.command()

@@ -5,16 +5,30 @@ The program provides these functions, where `set` is a member's position in the 
     void entry_keygen(pk, sk, coins, set)
     void entry_encaps(ct, ss, pk, coins, set)
     void entry_decaps(ss, ct, sk, set)
+
+Test vectors on the validity of keys are answered if the experiment also defines the operations
+`check-public`, on `pk` and `bytes`, and `check-secret`, on `sk`, `bytes` and `ct_bytes`. Each
+returns 0 for a valid key.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from armlattice.operation import Array, Call, Operation, Scalar, Scheme, Size, Values, Workload
+from armlattice.operation import (
+    Array,
+    Call,
+    NistApi,
+    Operation,
+    Scalar,
+    Scheme,
+    Size,
+    Values,
+    Workload,
+)
 from oracle.generators import AesCtrDrbg
 
 __all__ = ["Family", "Member", "flipped", "octets", "spread"]
@@ -23,6 +37,7 @@ _FULL_REPEATS = 3
 """How many random cases each member gets in the `full` profile. In `quick` it gets one."""
 _HASH_BYTES = 32
 _AT_EACH_END = 8
+_CHECKED_KEYS = {"check-public": "pk", "check-secret": "sk"}
 _Examples = Iterator[tuple[str, Values]]
 
 
@@ -66,6 +81,10 @@ class Member:
     ct_fields: Sequence[tuple[int, int]] = ()
     """The ciphertext's runs of little-endian fields, each as their count and their width in bits.
     With these, a byte is altered in its least significant bit, which decryption will not notice."""
+    other_key_draws: Sequence[Sequence[int]] = ()
+    """Other values of `key_draws`, with which response files in circulation were made."""
+    bare: bool = False
+    """Whether its response file has no title and no last blank line, as PQClean's has."""
 
 
 def _name_of(member: Member) -> str:
@@ -114,6 +133,8 @@ class Family:
     """Whether a second call is timed, with the caches as the first left them."""
     conditions: str = ""
     """A note that is recorded with each measurement."""
+    untraceable: Mapping[str, str] = field(default_factory=dict)
+    """As in `NistApi`: the operations that cannot be traced in someone else's code, and why."""
 
     def operations(self) -> list[Operation]:
         """The operations `keygen`, `encaps` and `decaps`, in that order."""
@@ -156,10 +177,20 @@ class Family:
             Scheme(
                 name=_name_of(member),
                 lengths=member.lengths,
-                generate=partial(self._generate, position),
+                generate=partial(self._generate, position, member.key_draws),
                 open=partial(self._open, position),
                 quick=member.quick,
                 title=member.title,
+                bare=member.bare,
+                other_ways=[
+                    partial(self._generate, position, draws) for draws in member.other_key_draws
+                ],
+                answer=partial(self._answer, position),
+                api=NistApi(
+                    position,
+                    draws={"keygen": member.key_draws, "encaps": member.encaps_draws, "decaps": ()},
+                    untraceable=self.untraceable,
+                ),
             )
             for position, member in enumerate(self.members)
         ]
@@ -253,13 +284,18 @@ class Family:
             yield f"a ciphertext with byte {place} altered", {"sk": octets(sk), "ct": altered}
 
     def _generate(
-        self, position: int, call: Call, record: Mapping[str, bytes], _earlier: int
+        self,
+        position: int,
+        key_draws: Sequence[int],
+        call: Call,
+        record: Mapping[str, bytes],
+        _earlier: int,
     ) -> dict[str, bytes]:
         """The fields of a response file's record, as the program makes them from its seed."""
         member = self.members[position]
         random = AesCtrDrbg.seeded(record["seed"])
         values: Values = {"set": position}
-        for name, draws in (("keygen", member.key_draws), ("encaps", member.encaps_draws)):
+        for name, draws in (("keygen", key_draws), ("encaps", member.encaps_draws)):
             coins = b"".join(random.draw(count) for count in draws)
             values |= call(name, values | {"coins": octets(coins)})
         return {name: values[name].tobytes() for name in member.lengths}
@@ -268,3 +304,21 @@ class Family:
         """The shared secret that the program gets from a record's secret key and ciphertext."""
         values = {"set": position, "sk": octets(record["sk"]), "ct": octets(record["ct"])}
         return {"ss": call("decaps", values)["ss"].tobytes()}
+
+    def _answer(
+        self, position: int, call: Call, step: str, given: Mapping[str, Any]
+    ) -> dict[str, bytes | bool] | None:
+        """`given` names the coins as FIPS 203 does: `d` and `z` make a key, `m` a ciphertext."""
+        inputs = {name: given[name] for name in ("pk", "sk", "ct") if name in given}
+        if step == "keygen":
+            inputs["coins"] = given["d"] + given["z"]
+        elif step == "encaps":
+            inputs["coins"] = given["m"]
+        elif "sk" not in given and "d" in given:  # The secret key is given by its seeds.
+            inputs |= self._answer(position, call, "keygen", given) or {}
+        values: Values = {"set": position} | {name: octets(each) for name, each in inputs.items()}
+        if key := _CHECKED_KEYS.get(step):
+            ct_bytes = self.members[position].lengths["ct"]
+            result = call(step, values | {"bytes": len(inputs[key]), "ct_bytes": ct_bytes})
+            return {"valid": result["return"] == 0}
+        return {name: each.tobytes() for name, each in call(step, values).items()}

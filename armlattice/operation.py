@@ -5,7 +5,7 @@ import math
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +18,7 @@ from armlattice.files import ROOT, shown
 __all__ = [
     "Array",
     "Call",
+    "NistApi",
     "Operation",
     "Part",
     "Scalar",
@@ -187,6 +188,24 @@ class Operation:
 
 
 @dataclass(frozen=True)
+class NistApi:
+    """How a scheme's operations relate to NIST's `crypto_kem_*` or `crypto_sign_*` functions.
+
+    `armlattice import` and `armlattice export` need it. A `Family` fills it in.
+    """
+
+    member: int
+    """The argument `set` of its operations."""
+    draws: Mapping[str, Sequence[int]]
+    """For each of its three operations, the bytes in each request to `randombytes`."""
+    own_draws: bool = False
+    """The operations take a generator's state in place of coins."""
+    untraceable: Mapping[str, str] = field(default_factory=dict)
+    """The operations that branch on values which the scheme makes public, each with a sentence on
+    those. The constant-time check cannot follow them in code that does not mark the values."""
+
+
+@dataclass(frozen=True)
 class Scheme:
     """A whole scheme, as NIST's response files see it."""
 
@@ -209,6 +228,36 @@ class Scheme:
     signs: bool = False
     """Each message is `message_draw` bytes longer than the last. The length of `sm` is that of the
     signature in it, and `open` gives nothing for a signature that it rejects."""
+    bare: bool = False
+    """Its response file has no title and no last blank line, as PQClean and liboqs print it."""
+    other_ways: Sequence[Callable[[Call, Mapping[str, bytes], int], dict[str, bytes]]] = ()
+    """Further forms of `generate`, with which other programs have made their files."""
+    answer: Callable[[Call, str, Mapping[str, Any]], dict[str, bytes | bool] | None] | None = None
+    """For test vectors that give one operation's inputs, as NIST's ACVP does. It takes the
+    operation's name and the inputs by name, and gives nothing if the scheme has no such form."""
+    api: NistApi | None = None
+
+
+def _for_one_member(operation: Operation, member: int) -> Operation:
+    def own(sizes: Iterable[Size]) -> list[Size]:
+        return [size for size in sizes if size["set"] == member]
+
+    workloads = [
+        replace(workload, quick=True, thin=None, minor=False)
+        for workload in operation.workloads
+        if workload.size["set"] == member
+    ]
+    return replace(
+        operation,
+        sizes=lambda full: own(operation.sizes(full)),
+        edge_sizes=own(operation.edge_sizes) or own(operation.sizes(False))[:1],
+        leak_sizes=own(operation.leak_sizes),
+        workloads=workloads,
+        uses=(),
+        # NIST's functions do not say how many attempts they took.
+        returns=operation.returns and not operation.outputs,
+        reports="",
+    )
 
 
 @dataclass(frozen=True)
@@ -228,6 +277,20 @@ class Definition:
             found |= new
             waiting = {used for name in new for used in self.operations[name].uses}
         return found
+
+    def of_peer(self, name: str) -> "Definition":
+        """What someone else's code for one scheme can do: NIST's three functions, on that set."""
+        scheme = self.schemes[name]
+        assert scheme.api
+        member = scheme.api.member
+        steps = {step: _for_one_member(self.operations[step], member) for step in scheme.api.draws}
+        return Definition(steps, {name: replace(scheme, quick=True)})
+
+
+@cache
+def definition_for(path: Path, peer_of: str) -> Definition:
+    """An experiment's definition or, if a scheme is named, the part of it that a peer has."""
+    return load_definition(path).of_peer(peer_of) if peer_of else load_definition(path)
 
 
 @cache

@@ -20,7 +20,17 @@ from typing import Any, Literal
 import numpy as np
 
 from armlattice.kem import flipped, octets, spread
-from armlattice.operation import Array, Call, Operation, Scalar, Scheme, Size, Values, Workload
+from armlattice.operation import (
+    Array,
+    Call,
+    NistApi,
+    Operation,
+    Scalar,
+    Scheme,
+    Size,
+    Values,
+    Workload,
+)
 from oracle.generators import KINDS, AesCtrDrbg, ChaCha, nist_requests
 
 __all__ = ["Family", "Member"]
@@ -114,6 +124,8 @@ class Family:
     counts_attempts: bool = False
     """entry_keygen and entry_sign return how many attempts they took. Their oracles give that
     number after their other results."""
+    untraceable: Mapping[str, str] = field(default_factory=dict)
+    """As in `NistApi`: the operations that cannot be traced in someone else's code, and why."""
     _answers: dict[tuple[Any, ...], Values] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -379,6 +391,12 @@ class Family:
             quick=member.quick,
             title=member.title,
             signs=True,
+            api=NistApi(
+                position,
+                draws={"keygen": member.key_draws, "sign": member.sign_draws, "verify": ()},
+                own_draws=self.own_draws,
+                untraceable=self.untraceable,
+            ),
         )
 
     def _generate(

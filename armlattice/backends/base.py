@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,6 +59,8 @@ class Timed:
     """Those of them that are timed by their cheaper parts."""
     inputs: Inputs
     """Its passed check, the program, and the Python that describes its operations."""
+    shares: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By metric, such as the cycles of hashing: patterns for the names of its functions."""
 
 
 @dataclass(frozen=True, kw_only=True)

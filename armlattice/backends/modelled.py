@@ -1,7 +1,7 @@
 """What the backends that model a core have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,6 +68,18 @@ class ModelBackend(Backend):
     def timer(self, program: Path, core: AnyCore, tool: Path, emulator: list[str]) -> Timer:
         """It is called in the measuring job. `tool` is the path that `tooling` gave."""
 
+    def timer_with_shares(
+        self,
+        program: Path,
+        core: AnyCore,
+        tool: Path,
+        emulator: list[str],
+        shares: Mapping[str, Sequence[str]],
+    ) -> Timer:
+        """`shares` names the functions whose cycles make up each of some further metrics. Only a
+        model that can tell functions apart gives those."""
+        return self.timer(program, core, tool, emulator)
+
     def tooling(self, toolchain: Toolchain, who: str, operations: Iterable[str]) -> Tooling:
         """`who` is EXPERIMENT/VARIANT, and `operations` are those that will be called."""
         return Tooling()
@@ -89,7 +101,7 @@ class ModelBackend(Backend):
             sets=timed.sets,
             whole=task.whole,
             thin=timed.thin,
-            model=self._described(task.core, tooling),
+            model=self._described(task.core, tooling) | {"shares": timed.shares},
         )
 
     def calibration(self, chains: Chains) -> Job:

@@ -31,4 +31,7 @@ def open_timer(model: dict[str, Any], program: str, emulator: list[str]) -> Time
     """`model` holds the name of a modelling backend, its tool and the fields of the core."""
     core = kind_of(model["core"]).model_validate(model["core"])
     backend = MODEL_BACKENDS[model["backend"]]
-    return backend.timer(Path(program), core, Path(model["tool"]), emulator)
+    arguments = Path(program), core, Path(model["tool"]), emulator
+    if "shares" in model:
+        return backend.timer_with_shares(*arguments, model["shares"])
+    return backend.timer(*arguments)

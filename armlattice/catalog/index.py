@@ -8,10 +8,11 @@ from typing import Any
 
 from armlattice.catalog import comparisons
 from armlattice.catalog.core import AnyCore, kind_of, overlaid
-from armlattice.catalog.loading import load_study, name_of, yaml_files
+from armlattice.catalog.loading import load_study
+from armlattice.catalog.paths import name_of, yaml_files
 from armlattice.catalog.schema import Experiment
 from armlattice.catalog.study import Study
-from armlattice.catalog.yamlfile import Document
+from armlattice.catalog.yamlfile import Document, Place
 from armlattice.errors import InputError, choose
 from armlattice.files import ROOT, shown
 from armlattice.operation import Scheme
@@ -49,9 +50,10 @@ class Catalog:
         """The first error of each experiment. One whose error is in a variant's own file is among
         `studies` all the same, without that variant, so that the book can show it."""
         self._load_cores()
-        for path in self._each("experiments", "*", "experiment"):
-            with _noting(self.study_faults, path.parent.name):
-                self._load_study(path)
+        self._unread = list(self._each("experiments", "*", "experiment"))
+        self._being_read: list[str] = []
+        while self._unread:
+            self._read(self._unread[0])
         for root in self.roots:
             for stray in root.glob("experiments/*/variants"):
                 if stray.parent.name.lower() not in self.studies and yaml_files(stray):
@@ -112,6 +114,26 @@ class Catalog:
         document.choose(["extends"], "core", parent, [n for n in documents if n not in chain])
         return overlaid(self._core_fields(parent, documents, chain), document.data)
 
+    def _read(self, path: Path) -> None:
+        self._unread.remove(path)
+        self._being_read.append(path.parent.name.lower())
+        with _noting(self.study_faults, path.parent.name):
+            self._load_study(path)
+        self._being_read.pop()
+
+    def _other_study(self, document: Document, place: Place, name: str) -> Study:
+        if name == self._being_read[-1]:
+            raise document.error(place, f"a variant of {name} is named here without `{name}/`")
+        if name in self._being_read:
+            raise document.error(place, f"{name} takes a base from this experiment in turn")
+        for path in [path for path in self._unread if path.parent.name.lower() == name]:
+            self._read(path)
+        if name not in self.studies and name in self.study_faults:
+            raise self.study_faults[name]
+        unread = (path.parent.name for path in self._unread)
+        document.choose(place, "experiment", name, [*self.studies, *unread])
+        return self.studies[name]
+
     def _load_study(self, path: Path) -> None:
         name, document = name_of(path, path.parent.name), Document(path)
         if name in self.studies:
@@ -124,7 +146,8 @@ class Catalog:
         usable = [t for t in experiment.targets if t in self.cores[platform.core].targets]
         document.choose(["platform", "target"], "target", platform.target, usable)
         cores = [*self.cores, *self.core_faults]
-        study = self.studies[name] = load_study(path, self.roots, document, experiment, cores)
+        study = load_study(path, self.roots, document, experiment, cores, self._other_study)
+        self.studies[name] = study
         if study.faults:
             raise next(iter(study.faults.values()))
 
@@ -151,10 +174,8 @@ class Catalog:
                     pairs.setdefault((first.name, second.name), _clash(scheme, first, second))
         return list(pairs.values())
 
-    def scheme(
-        self, name: str, target: str | None = None, paper: str | None = None
-    ) -> tuple[Study, Scheme]:
-        """Where two experiments have one scheme, the paper or the target must choose."""
+    def givers(self, name: str, paper: str | None = None) -> list[tuple[Study, Scheme]]:
+        """The experiments that have a scheme of this name, or else just the paper's."""
         owners = self._owners()
         if paper:
             study = self.study(paper)
@@ -163,14 +184,22 @@ class Catalog:
             name = choose("scheme", name, owners)
         except InputError as error:
             raise self.explained(error) from None
-        studies = owners[name]
+        return [(study, study.definition.schemes[name]) for study in owners[name]]
+
+    def scheme(
+        self, name: str, target: str | None = None, paper: str | None = None, variant: str = ""
+    ) -> tuple[Study, Scheme]:
+        """Where two experiments have one scheme, the paper, the target or the variant chooses."""
+        found = self.givers(name, paper)
         if target:
-            with_target = [each for each in studies if target.lower() in each.experiment.targets]
-            studies = with_target or studies
-        if len(studies) > 1:
-            raise InputError(_clash(name, *studies[:2]))
-        study = self.study(studies[0].name)
-        return study, study.definition.schemes[name]
+            found = [
+                each for each in found if target.lower() in each[0].experiment.targets
+            ] or found
+        found = [each for each in found if variant.lower() in each[0].variants] or found
+        (study, scheme), *others = found
+        if others:
+            raise InputError(_clash(scheme.name, study, others[0][0]))
+        return self.study(study.name), scheme
 
     def explained(self, error: InputError) -> InputError:
         """An unknown name may be one that a faulty file was to give."""

@@ -23,14 +23,18 @@ def _words(path: Path) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", _COMMENT.sub(" ", text)))
 
 
+def _sources(entry: Entry) -> set[tuple[str, Path]]:
+    """Its own, each with its target."""
+    by_target = entry.sources.items()
+    return {(target, path) for target, own in by_target for paths in own.values() for path in paths}
+
+
 def _words_of_sources(entry: Entry) -> set[str]:
     flags = entry.variant.flags
     own = tuple(entry.file.parent / flag[2:] for flag in flags if flag.startswith("-I"))
     files = {
         file
-        for target, by_kernel in entry.sources.items()
-        for sources in by_kernel.values()
-        for source in sources
+        for target, source in _sources(entry)
         for file in with_headers(source, own + TARGETS[target].includes)
     }
     return set().union(*map(_words, files))
@@ -38,6 +42,8 @@ def _words_of_sources(entry: Entry) -> set[str]:
 
 def unread_options(entry: Entry) -> Iterator[str]:
     """A message for each. One that is only repeated from the variant's base does no harm."""
+    if not all(source.is_absolute() for _, source in _sources(entry)):
+        return  # What a rule has yet to write cannot be read.
     variant = entry.variant
     repeated = entry.base.variant.options.items() if entry.base else ()
     names = [name for name, value in variant.options.items() if (name, value) not in repeated]
@@ -48,6 +54,6 @@ def unread_options(entry: Entry) -> Iterator[str]:
             nearest = difflib.get_close_matches(name.upper(), sorted(words), n=1)
             hint = f" Did you mean {nearest[0]}?" if nearest else ""
             yield (
-                f"{shown(entry.file)}: no source of {entry.name} reads the option {name}, so it "
-                f"changes nothing. Options do not reach inherited kernels.{hint}"
+                f"{shown(entry.file)}: no source of {entry.sweep or entry.name} reads the option "
+                f"{name}, so it changes nothing. Options do not reach inherited kernels.{hint}"
             )

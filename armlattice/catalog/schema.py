@@ -21,7 +21,7 @@ from armlattice.toolchain.extensions import EXTENSIONS
 from armlattice.toolchain.targets import TARGETS
 
 FORMAT = 1
-ROLES = ("baseline", "paper", "ours", "exhibit")
+ROLES = ("baseline", "paper", "ours", "peer", "exhibit")
 METRICS = (
     *("cycles", "time", "instructions", "stack", "code", "l1-misses", "l2-misses", "branch-misses"),
     *("issue-cycles", "dependence-cycles", "cache-cycles", "pipe-cycles", "fetch-cycles"),
@@ -64,6 +64,11 @@ def _macro(name: str) -> str:
     return name
 
 
+def _base(written: str) -> str:
+    """A variant's name, perhaps after its experiment's and a slash."""
+    return "/".join(map(valid_name, written.split("/", maxsplit=1)))
+
+
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
@@ -97,16 +102,18 @@ Targets = Annotated[tuple[TargetName, ...], OneOrMany, Field(min_length=1)]
 Flags = Annotated[tuple[str, ...], BeforeValidator(_split)]
 # A source is one path, or a path for each target.
 Sources = Annotated[tuple[dict[TargetName, str] | str, ...], OneOrMany, Field(min_length=1)]
+Macro = Annotated[str, AfterValidator(_macro)]
+Patterns = Annotated[tuple[str, ...], OneOrMany]
 
 
 class Variant(Model):
     format: Format = FORMAT
     role: Role = "ours"
     summary: str = ""
-    kernels: Annotated[dict[Name, Sources], Field(min_length=1)]
-    base: Name = "baseline"
+    kernels: dict[Name, Sources] = Field(default_factory=dict)
+    base: Annotated[str, AfterValidator(_base)] = "baseline"
     targets: Targets | None = None
-    options: dict[Annotated[str, AfterValidator(_macro)], str] = Field(default_factory=dict)
+    options: dict[Macro, str] = Field(default_factory=dict)
     flags: Flags = ()
     needs: Extensions = ()
     variable_time: Annotated[str | dict[Name, Reason], BeforeValidator(_reason)] = ""
@@ -115,6 +122,31 @@ class Variant(Model):
     times: Annotated[tuple[Name, ...], OneOrMany] = ()
     sets: Annotated[tuple[Name, ...], OneOrMany] = ()
     caught_by: Annotated[str, AfterValidator(_one_of("check", CHECKS))] | None = None
+    sweep: dict[Macro, Annotated[tuple[str, ...], OneOrMany]] = Field(default_factory=dict)
+    hashing: Patterns | None = None
+    """The names of the functions that hash, in which * stands for anything."""
+    permutation: Patterns = ()
+    """Those of them that are the permutation itself."""
+    scheme: Name | None = None
+    sources: Sources | None = None
+    """With `scheme`, in place of `kernels`: all the code of that one scheme."""
+
+    @property
+    def borrows(self) -> bool:
+        """Whether its base belongs to another experiment."""
+        return "/" in self.base
+
+    @model_validator(mode="after")
+    def _has_code(self) -> Self:
+        if bool(self.scheme) != bool(self.sources):
+            raise ValueError("`scheme` and `sources` go together")
+        if self.scheme and (self.kernels or self.base != "baseline"):
+            raise ValueError("a whole `scheme` has neither `kernels` nor a `base`")
+        if not (self.kernels or self.scheme or self.borrows):
+            raise ValueError("the field 'kernels' is missing or empty")
+        if self.permutation and self.hashing is None:
+            raise ValueError("`permutation` names some of the functions of `hashing`; give both")
+        return self
 
 
 class Platform(Model):

@@ -6,7 +6,7 @@ from pathlib import Path
 from armlattice.catalog.schema import Claim, Experiment, Paper, Variant
 from armlattice.catalog.yamlfile import Document
 from armlattice.errors import InputError, choose
-from armlattice.operation import Definition, load_definition
+from armlattice.operation import Definition, definition_for
 from armlattice.toolchain.targets import HOST
 
 
@@ -20,10 +20,20 @@ class Entry:
     base: "Entry | None"
     sources: dict[str, dict[str, list[Path]]]
     """By target, then by kernel: its own sources."""
+    borrowed: dict[str, "Entry"] = field(default_factory=dict)
+    """By kernel, the variants of another experiment that supply it."""
+    sweep: str = ""
+    """The name of the sweep that it is a point of."""
+
+    @property
+    def replaced(self) -> list[str]:
+        """The kernels in which it differs from its base in this experiment."""
+        return [*self.borrowed, *self.variant.kernels]
 
     @property
     def needs(self) -> tuple[str, ...]:
-        return tuple(sorted({*self.variant.needs, *(self.base.needs if self.base else ())}))
+        others = filter(None, [self.base, *self.borrowed.values()])
+        return tuple(sorted({*self.variant.needs, *(need for e in others for need in e.needs)}))
 
     @property
     def targets(self) -> tuple[str, ...] | None:
@@ -43,7 +53,7 @@ class Entry:
     def suppliers(self) -> dict[str, "Entry"]:
         """For each kernel, the variant whose sources provide it."""
         inherited = self.base.suppliers() if self.base else {}
-        return inherited | dict.fromkeys(self.variant.kernels, self)
+        return inherited | self.borrowed | dict.fromkeys(self.variant.kernels, self)
 
 
 @dataclass
@@ -62,10 +72,25 @@ class Study:
     files: list[Path] = field(default_factory=list)
     faults: dict[str, InputError] = field(default_factory=dict)
     """What is wrong with each variant's file that could not be loaded, by the variant's name."""
+    added_rules: list[Path] = field(default_factory=list)
+    """Snakemake files that count because of where they lie."""
 
     @property
     def definition(self) -> Definition:
-        return load_definition(self.definition_file)
+        return definition_for(self.definition_file, "")
+
+    def definition_of(self, entry: Entry) -> Definition:
+        """A peer has only the operations of its one scheme."""
+        return definition_for(self.definition_file, entry.variant.scheme or "")
+
+    @property
+    def sweeps(self) -> dict[str, list[Entry]]:
+        """The points of each."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.variants.values():
+            if entry.sweep:
+                found.setdefault(entry.sweep, []).append(entry)
+        return found
 
     @property
     def claims(self) -> dict[str, Claim]:
@@ -87,7 +112,7 @@ class Study:
 
     @property
     def kernels(self) -> list[str]:
-        return list(self.variants["baseline"].variant.kernels)
+        return self.variants["baseline"].replaced
 
     @property
     def parameter_sets(self) -> list[str]:
@@ -96,7 +121,7 @@ class Study:
 
     def variable_time(self, entry: Entry) -> dict[str, str]:
         """The reason for each operation that a variant declares so, and for each that calls one."""
-        definition, suppliers = self.definition, entry.suppliers()
+        definition, suppliers = self.definition_of(entry), entry.suppliers()
         if entry.wholly_variable_time:
             return dict.fromkeys(definition.operations, entry.wholly_variable_time)
         declared = {}
@@ -115,4 +140,7 @@ class Study:
 
     def variant(self, name: str) -> Entry:
         """By name or by role: the complete variant of each role is named after it."""
+        if points := self.sweeps.get(name.lower()):
+            names = ", ".join(point.name for point in points)
+            raise InputError(f"{name} is a sweep; name one of its variants: {names}")
         return self.variants[choose("variant", name, self.variants)]

@@ -31,18 +31,19 @@ def _spelling(key: object) -> str:
 
 
 def _holds_macros(place: _Keys) -> bool:
-    """Whether this is a variant's `options`, in a file of its own or in an experiment."""
+    """Whether this is a variant's `options` or `sweep`, in its own file or in an experiment's."""
     if _MERGE in place:
         place = place[: place.index(_MERGE)]
     match place:
-        case ("options",) | ("variants", _, "options"):
+        case ("options" | "sweep",) | ("variants", _, "options" | "sweep"):
             return True
     return False
 
 
 def _inside(place: _Keys, key: str | int) -> _Keys:
     """Letter case tells C macros apart, but neither fields nor names."""
-    return (*place, str(key) if "options" in place and _holds_macros(place) else _spelling(key))
+    is_macro = ("options" in place or "sweep" in place) and _holds_macros(place)
+    return (*place, str(key) if is_macro else _spelling(key))
 
 
 def _line(node: Node) -> int:
@@ -193,7 +194,7 @@ class Document:
         if error["type"] == "missing":
             raise self.error(place, f"the field {field!r} is missing")
         if cause:
-            raise self.error(place, f"{field}: {cause}")
+            raise self.error(place, f"{field}: {cause}" if place else str(cause))
         message = re.sub(r" or instance of \w+|, unable to parse.*", "", error["msg"])
         message = message.replace("Input should", "should").replace("dictionary", "mapping")
         raise self.error(place, f"{field}: {message}, not {str(error['input'])[:60]!r}")

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from armlattice.errors import CheckError
 from armlattice.operation import Call, Scheme
@@ -20,6 +21,11 @@ def requests(scheme: Scheme) -> Iterator[dict[str, bytes]]:
         elif scheme.message_draw:
             request["msg"] = random.draw(scheme.message_draw).ljust(scheme.lengths["msg"], b"\0")
         yield request
+
+
+def forms(scheme: Scheme) -> list[Scheme]:
+    """The scheme itself, and then as each of the other programs that have made its files."""
+    return [scheme, *(replace(scheme, generate=way) for way in scheme.other_ways)]
 
 
 def generate(

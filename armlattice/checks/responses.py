@@ -40,10 +40,26 @@ def render(count: int, record: Mapping[str, bytes]) -> str:
 
 
 def whole_file(call: Call, scheme: Scheme, count: int, chained: bool = False) -> Iterator[str]:
-    yield f"# {scheme.title or scheme.name}\n\n"
+    if not scheme.bare:
+        yield f"# {scheme.title or scheme.name}\n\n"
     for index, request in enumerate(itertools.islice(requests(scheme), count)):
         earlier = index if chained else 0
-        yield render(index, generate(call, scheme, request, earlier))
+        text = render(index, generate(call, scheme, request, earlier))
+        yield text.removesuffix("\n") if scheme.bare and index == count - 1 else text
+
+
+def further_fields(scheme: Scheme) -> dict[str, int]:
+    """The lengths of the fields that some files of a KEM have besides NIST's.
+
+    `d` and `z` are the coins of key generation, `m` or `msg` those of encapsulation, and `random`
+    all of them. `ct_n` is an invalid ciphertext, and `ss_n` the secret that it gives.
+    """
+    if scheme.signs or not (scheme.api and scheme.answer):
+        return {}
+    key, message = (sum(scheme.api.draws[step]) for step in ("keygen", "encaps"))
+    coins = {"d": key // 2, "z": key - key // 2, "m": message, "msg": message}
+    invalid = {"ct_n": scheme.lengths["ct"], "ss_n": scheme.lengths["ss"]}
+    return coins | {"random": key + message} | invalid
 
 
 def _number(place: str, name: str, text: str) -> int:
@@ -52,7 +68,7 @@ def _number(place: str, name: str, text: str) -> int:
     return int(text)
 
 
-def _bytes(place: str, name: str, text: str) -> bytes:
+def from_hexadecimal(place: str, name: str, text: str) -> bytes:
     try:
         return bytes.fromhex(text)
     except ValueError:
@@ -91,7 +107,7 @@ def _signed_message_bytes(fields: Mapping[str, bytes], signature_bytes: int) -> 
 def _check_lengths(record: Record, scheme: Scheme, stated: Mapping[str, int]) -> None:
     """Brings the record's fields into the scheme's own form, and checks the length of each."""
     fields = record.fields
-    lengths = {"seed": SEED_BYTES, **scheme.lengths}
+    lengths = {"seed": SEED_BYTES, **scheme.lengths, **further_fields(scheme)}
     _check_stated_lengths(record, stated)
     if scheme.sk_needs_pk:
         _detach_public_key(record, lengths)
@@ -135,7 +151,7 @@ def _starts_record(place: str, name: str, current: Record, *, after_blank: bool)
 def parse(path: Path, scheme: Scheme) -> list[Record]:
     """Reads a request or response file. A fault is an InputError that names its line."""
     counters = [LENGTH_FIELDS[name] for name in scheme.lengths if name in LENGTH_FIELDS]
-    valid = ["count", "seed", *counters, *scheme.lengths]
+    valid = ["count", "seed", *counters, *scheme.lengths, *further_fields(scheme)]
     records: list[Record] = []
     stated_lengths: list[dict[str, int]] = []  # one for each record
     after_blank = False
@@ -158,7 +174,7 @@ def parse(path: Path, scheme: Scheme) -> list[Record]:
         elif name in counters and value:
             stated_lengths[-1][name] = _number(place, name, value)
         elif value:  # Request files leave the answers empty.
-            record.fields[name] = _bytes(place, name, value)
+            record.fields[name] = from_hexadecimal(place, name, value)
     if not records:
         raise InputError(f"{shown(path)}:1: the file has no records")
     for record, stated in zip(records, stated_lengths, strict=True):

@@ -62,6 +62,7 @@ def _candidates(plan: Plan) -> dict[str, Candidates]:
             build
             for build in sample.builds
             if build.only is None  # One that only serves a claim is not checked in every part.
+            and not build.entry.variant.scheme  # Someone else's code has other functions.
             and (not build.entry.needs or build.entry.name in plan.named_variants)
         ]
         if offered and offered.rank_by in sample.operations and usable:

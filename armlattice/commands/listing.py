@@ -41,7 +41,7 @@ def list_all(catalog: Catalog) -> None:
                 name,
                 study.name,
                 e.variant.role,
-                ", ".join(e.variant.kernels),
+                e.variant.scheme or ", ".join(e.replaced),
                 ", ".join(e.sources),
                 e.variant.summary,
             ]

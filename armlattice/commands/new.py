@@ -1,21 +1,19 @@
 """armlattice new: starts a variant as a working copy of another."""
 
 import re
-import shlex
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from armlattice.catalog.index import Catalog
-from armlattice.catalog.schema import FORMAT, Variant, valid_name
+from armlattice.catalog.schema import FORMAT, Variant
 from armlattice.catalog.study import Entry
+from armlattice.commands import starting
 from armlattice.errors import InputError, choose
 from armlattice.files import shown
 from armlattice.toolchain.extensions import EXTENSIONS
 from armlattice.toolchain.headers import with_headers
-from armlattice.toolchain.targets import TARGETS
 from armlattice.toolchain.targets.base import INCLUDES
 
 # The book finds its listings by comments such as `// [name` and `// name]`. A copy needs none.
@@ -36,6 +34,8 @@ def _copies(origin: Entry, kernel: str, targets: list[str], name: str) -> dict[P
     """The new name of each source. Several go in a folder, with their own headers beside them."""
     listed = [source for target in targets for source in origin.sources[target][kernel]]
     sources = list(dict.fromkeys(listed))
+    if not all(source.is_absolute() for source in sources):
+        raise InputError(f"a rule writes the source of {origin.name}; copy what that rule reads")
     reachable = {header for source in sources for header in with_headers(source, ())}
     headers = sorted(path for path in reachable - set(sources) if path.parent not in INCLUDES)
     if len(sources) == 1 and not headers:
@@ -80,7 +80,7 @@ def _description(
     # A file that defines several kernels replaces them together, or the linker would find two.
     by_kernel = origin.sources[targets[0]]
     together = [other for other in by_kernel if by_kernel[other] == by_kernel[kernel]]
-    origin_has_more = len(variant.kernels) > len(together)
+    origin_has_more = len(origin.replaced) > len(together)
     fields = {
         "format": FORMAT,
         "summary": f"A {kernel} that began as a copy of {origin.name}.",
@@ -92,32 +92,14 @@ def _description(
         "flags": [_anchored(flag, origin.file.parent) for flag in variant.flags],
         "needs": needs,
         "variable_time": variant.variable_time,
+        "hashing": list(variant.hashing or ()),
+        "permutation": list(variant.permutation),
     }
     return {
         key: value
         for key, value in fields.items()
         if (value and value != Variant.model_fields[key].default) or key == "format"
     }
-
-
-def _write_new_files(files: dict[Path, str]) -> None:
-    for path in files:
-        if path.exists() or path.is_symlink():
-            raise InputError(f"{shown(path)} exists; nothing was written")
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-        print(f"Wrote {shown(path)}")
-
-
-def _run_command(name: str, targets: list[str], folder: Path) -> str:
-    command = ["armlattice", "run", "--variant", name, "--no-book"]
-    if len(targets) == 1 and TARGETS[targets[0]].hosted:  # No model can time host code.
-        command += ["--backend", "native"]
-    if folder != Path.cwd():
-        command += ["--folder", shown(folder)]
-    return shlex.join(command)
 
 
 def new(
@@ -129,27 +111,27 @@ def new(
     needs: list[str],
     folder: Path,
 ) -> None:
-    try:
-        name = valid_name(name)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    study = Catalog(folder if folder.exists() else None, tolerant=True).study(paper)
+    study = starting.catalog_of(folder).study(paper)
     kernel = choose("replaceable operation", operation, study.kernels)
-    if name in study.variants:
-        raise InputError(f"the name {name!r} is taken, in {shown(study.variants[name].file)}")
-    origin = study.variant(start).suppliers()[kernel]
+    name, copied = starting.free_name(study, name), study.variant(start)
+    if copied.variant.scheme:
+        raise InputError(f"{copied.name} is a whole scheme, which has no single kernel to copy")
+    origin = copied.suppliers()[kernel]
     needs = [*origin.variant.needs, *(choose("extension", need, EXTENSIONS) for need in needs)]
     targets = _choose_targets(origin, targets, needs)
 
-    home = folder / "experiments" / study.name / "variants"
+    home = starting.variants_folder(folder, study)
     copies = _copies(origin, kernel, targets, name)
     files = {
         home / copy: _LISTING_MARKER.sub("", path.read_text("utf-8"))
         for path, copy in copies.items()
     }
     described = _description(origin, kernel, targets, copies, needs)
+    if study.variants.get(origin.name) is not origin:  # It belongs to another experiment.
+        described["base"] = copied.name
     files[home / f"{name}.yaml"] = yaml.safe_dump(
         described, sort_keys=False, default_flow_style=None
     )
-    _write_new_files(files)
-    print(f"Edit the source, then check and rank it with:\n  {_run_command(name, targets, folder)}")
+    starting.write_new_files(files)
+    command = starting.run_command(name, targets, folder)
+    print(f"Edit the source, then check and rank it with:\n  {command}")

@@ -76,8 +76,8 @@ def _warnings(plan: Plan) -> Iterator[str]:
     others = (fault for fault in plan.catalog.faults if fault not in needed)
     yield from (f"{fault} (this run does not need it)" for fault in others)
     yield from plan.catalog.clashes()
-    for entry in {build.key: build.entry for build in plan.builds}.values():
-        yield from options.unread_options(entry)
+    entries = {build.key: build.entry for build in plan.builds}.values()
+    yield from dict.fromkeys(line for entry in entries for line in options.unread_options(entry))
     for paper, compiler in plan.absent_compilers.items():
         yield (
             f"{compiler} is missing, so the claims of {paper} that name it are measured under the "

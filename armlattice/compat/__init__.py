@@ -143,7 +143,7 @@ OLD_PLACES = {
         "toolchain.programs workflow.builds toolchain.targets.base toolchain.targets.firmware"
     ),
     "calibration": Place("backends.calibration"),
-    "catalog": Place("catalog.index catalog.study catalog.loading"),
+    "catalog": Place("catalog.index catalog.study catalog.paths"),
     "checks.audit": Place(
         made={
             "DIVIDERS": lambda: _of_each_target("dividers", list, "armv7 aarch64 cortex-m4"),

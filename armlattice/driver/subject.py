@@ -8,7 +8,7 @@ from typing import Literal
 
 from armlattice.driver.session import Session
 from armlattice.errors import ArmlatticeError, CheckError
-from armlattice.operation import Definition, blame, load_definition
+from armlattice.operation import Definition, blame, definition_for
 
 Depth = Literal["audit", "quick", "full"]
 """How thoroughly a program is checked. `audit` is only a few cases and the constant-time check."""
@@ -23,6 +23,8 @@ class Subject:
     """The command that runs the program. It is empty if the program runs on this machine."""
     time_limit: float
     depth: Depth
+    peer_of: str = ""
+    """If the program is someone else's code for one scheme, the name of that scheme."""
 
     @property
     def full(self) -> bool:
@@ -30,7 +32,7 @@ class Subject:
 
     @property
     def interface(self) -> Definition:
-        return load_definition(Path(self.definition))
+        return definition_for(Path(self.definition), self.peer_of)
 
     def start(self, program: Path | None = None) -> Session:
         """Starts the subject's program, or another build of it in the same way."""

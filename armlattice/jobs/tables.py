@@ -15,6 +15,7 @@ from armlattice.results.tables import frame, write
 from armlattice.toolchain import sanitizers
 from armlattice.toolchain.compilers import host_sanitizers
 from armlattice.toolchain.elf import Elf
+from armlattice.toolchain.targets.base import HARNESS, PEER_GLUE
 from armlattice.workflow import builds, jobs
 from armlattice.workflow.builds import Build, Sample
 from armlattice.workflow.examination import Examination
@@ -50,10 +51,11 @@ def _identity(build: Build) -> dict[str, str]:
 
 def _code_rows(build: Build, operation: str) -> list[dict[str, Any]]:
     """The size of a kernel that the variant supplies itself, once for each parameter set."""
-    if operation not in build.entry.variant.kernels:
+    if operation not in build.entry.replaced:
         return []
     units = builds.kernel_units(build.entry, build.toolchain, [operation])
-    size = sum(Elf(Path(unit.object)).code_bytes for unit in units)
+    own = (unit for unit in units if unit.source.parent not in (HARNESS, PEER_GLUE))
+    size = sum(Elf(Path(unit.object)).code_bytes for unit in own)
     row = {"operation": operation, "metric": "code", "value": size, "method": "whole"}
     return [row | {"parameters": name} for name in build.timed_sets()[operation]]
 

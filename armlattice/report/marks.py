@@ -8,6 +8,7 @@ import pandas as pd
 
 from armlattice.backends.timer import FIRST_CALL
 from armlattice.catalog.study import Study
+from armlattice.peers.description import NOT_TRACED
 from armlattice.report import wording
 from armlattice.results import evidence
 
@@ -51,7 +52,9 @@ class Marks:
         build = self.builds.get(variant)
         marks = [evidence.proof_mark(build, self.operation) if build else ""]
         operation = self.study.definition.operations.get(self.operation)
-        if self._variable_time(variant) or (operation and operation.variable_time):
+        if self._variable_time(variant).startswith(NOT_TRACED):
+            marks.append("not traced")
+        elif self._variable_time(variant) or (operation and operation.variable_time):
             marks.append(evidence.VARIABLE_TIME)
         if build and self.operation in evidence.notes_in(build.first_call):
             marks.append("first call differs")
@@ -64,7 +67,9 @@ class Marks:
 
     def remarks(self, variant: str) -> Iterator[str]:
         """A sentence for each mark that needs one."""
-        if reason := self._variable_time(variant):
+        if (reason := self._variable_time(variant)).startswith(NOT_TRACED):
+            yield f"{variant} is not traced for constant time.{reason.removeprefix(NOT_TRACED)}"
+        elif reason:
             yield f"{variant} declares variable time: {reason.rstrip('.')}."
         if not (build := self.builds.get(variant)):
             return

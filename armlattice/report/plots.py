@@ -20,7 +20,7 @@ from armlattice.report.dataset import Figure, notes
 COLOURS = ("#bbbbbb", "#e69f00", "#0072b2", "#f0e442", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 HATCHES = ("", "///", "", "...", "\\\\\\", "xx", "--", "++")
 MARKERS = "os^DvPX<"
-ROLE_STYLES = {"baseline": 0, "paper": 1, "ours": 2}
+ROLE_STYLES = {"baseline": 0, "paper": 1, "ours": 2, "peer": 4}
 WIDTH = 7.2  # in inches, as are all heights
 
 _INK = "#333333"  # for outlines and guide lines

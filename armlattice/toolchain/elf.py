@@ -41,7 +41,7 @@ _SYMBOL_32 = struct.Struct("<IIIBxH")
 # The byte `info` of an entry holds the binding above the kind.
 _KIND_BITS = 4
 _KIND_MASK = 0xF
-_GLOBAL = 1  # STB_GLOBAL, a binding
+_LOCAL, _GLOBAL = 0, 1  # STB_LOCAL and STB_GLOBAL, bindings
 _NO_TYPE = 0  # STT_NOTYPE, the kind of a plain label
 _FUNCTION = 2  # STT_FUNC, a kind
 _UNDEFINED = 0  # SHN_UNDEF, the section of a symbol that another file defines
@@ -208,6 +208,11 @@ class Elf:
             and _UNDEFINED < symbol.section < _SPECIAL
             and self._file.get_section(symbol.section)["sh_flags"] & _EXECUTABLE
         ]
+
+    def defined(self) -> set[str]:
+        """The names that an object file offers to others."""
+        offered = (symbol for symbol in self._symbols if symbol.binding != _LOCAL)
+        return {symbol.name for symbol in offered if symbol.section != _UNDEFINED}
 
     def undefined(self) -> set[str]:
         """The names that an object file uses but does not define."""

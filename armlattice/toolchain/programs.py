@@ -37,7 +37,7 @@ class Unit:
 
     @property
     def generated(self) -> bool:
-        """Whether a rule writes its source, which is assembly and may not exist yet."""
+        """Whether a rule writes its source, which may then not exist yet."""
         return not self.source.is_absolute()
 
     @property

@@ -1,4 +1,4 @@
-"""Reads the parameters of C functions from the debugging information of an AArch64 object."""
+"""Reads the parameters of C functions from the debugging information of an object."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 from elftools.elf.elffile import ELFFile
 
 _POINTER_BITS = 64
+"""Also on 32-bit Arm, where only the widths of integers are of interest."""
 _FLOATING = 4  # DW_ATE_float
 _QUALIFIERS = {f"DW_TAG_{name}_type" for name in ("const", "volatile", "restrict")}
 

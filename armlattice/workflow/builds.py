@@ -7,9 +7,11 @@ from functools import cached_property
 from armlattice.catalog import comparisons
 from armlattice.catalog.study import Entry, Study
 from armlattice.driver.subject import Depth, Subject
+from armlattice.operation import Definition
 from armlattice.toolchain.compilers import Toolchain
 from armlattice.toolchain.extensions import extension_flags
 from armlattice.toolchain.programs import Program, Unit, harness
+from armlattice.toolchain.targets.base import PEER_HEADERS
 
 PRINCIPALS = ("baseline", "paper", "ours")
 """The complete variant of each role. These three are part of every run."""
@@ -25,7 +27,8 @@ def own_flags(entry: Entry, target: str) -> tuple[str, ...]:
         f"-I{entry.file.parent / flag.removeprefix('-I')}" if flag.startswith("-I") else flag
         for flag in variant.flags
     )
-    return (*extension_flags(target, variant.needs), *macros, *written)
+    supplied = [f"-I{PEER_HEADERS}"] if variant.scheme else []
+    return (*extension_flags(target, variant.needs), *macros, *written, *supplied)
 
 
 def kernel_units(entry: Entry, toolchain: Toolchain, kernels: Iterable[str]) -> list[Unit]:
@@ -40,10 +43,11 @@ def kernel_units(entry: Entry, toolchain: Toolchain, kernels: Iterable[str]) -> 
 
 
 def variant_program(study: Study, entry: Entry, toolchain: Toolchain) -> Program:
+    shared = [] if entry.variant.scheme else study.sources
     units = [
-        *harness(toolchain, study.definition.symbols),
-        *(Unit(toolchain, source) for source in study.sources),
-        *kernel_units(entry, toolchain, study.kernels),
+        *harness(toolchain, study.definition_of(entry).symbols),
+        *(Unit(toolchain, source) for source in shared),
+        *kernel_units(entry, toolchain, entry.suppliers()),
     ]
     path = f"build/{toolchain.key}/{study.name}/{entry.name}/program"
     return Program(path, toolchain, tuple(units))
@@ -69,6 +73,15 @@ class Build:
     def key(self) -> str:
         return f"{self.study.name}/{self.entry.name}"
 
+    @property
+    def definition(self) -> Definition:
+        return self.study.definition_of(self.entry)
+
+    @property
+    def kernels(self) -> list[str]:
+        """All that it links, whichever variant supplies them."""
+        return list(self.entry.suppliers())
+
     @cached_property
     def program(self) -> Program:
         return variant_program(self.study, self.entry, self.toolchain)
@@ -90,12 +103,12 @@ class Build:
     @property
     def checked_operations(self) -> list[str]:
         """Its own kernels and what calls them. The baseline also answers for the shared code."""
-        operations = self.study.definition.operations
+        operations = self.definition.operations
         if self.only and self.entry.variant.role != "exhibit":
             return [name for name in operations if name in self.only]
         if self.entry.name == "baseline":
             return list(operations)
-        own = set(self.entry.variant.kernels)
+        own = set(self.entry.replaced)
         return [
             name
             for name, operation in operations.items()
@@ -118,7 +131,7 @@ class Build:
         variant = self.entry.variant
         sets = [
             workload.parameters
-            for workload in self.study.definition.operations[operation].workloads
+            for workload in self.definition.operations[operation].workloads
             if (workload.quick or self.every_set or self.only)
             and (not self.thin or workload.thin is None or workload.thin)
         ]
@@ -129,7 +142,7 @@ class Build:
         if self.in_focus and operation in self._claimed_sets:
             wanted = {*self._claimed_sets[operation], *(variant.sets or sets)}
             return [name for name in sets if name in wanted]
-        if operation not in (variant.times or variant.kernels):
+        if operation not in (variant.times or self.entry.replaced):
             return []
         listed = [name for name in sets if not variant.sets or name in variant.sets]
         if self.every_set or (self.in_focus and not variant.brief):
@@ -149,7 +162,7 @@ class Build:
             return []
         return [
             workload.parameters
-            for workload in self.study.definition.operations[operation].workloads
+            for workload in self.definition.operations[operation].workloads
             if self.thin or (workload.minor and not self.every_set)
         ]
 
@@ -161,6 +174,7 @@ class Build:
             emulator=[] if target.hosted else target.emulator(extended=bool(self.entry.needs)),
             time_limit=self.study.experiment.time_limit,
             depth=self.depth,
+            peer_of=self.entry.variant.scheme or "",
         )
 
 

@@ -29,11 +29,11 @@ class Examination:
         """A build that only serves some claims is never exported, so what they run is enough."""
         build = self.build
         if build.depth == "audit":
-            return list(build.entry.variant.kernels)
+            return build.entry.replaced
         if build.only is None or build.entry.variant.role == "exhibit":
-            return build.study.kernels
-        used = build.study.definition.used_by(build.only)
-        return [kernel for kernel in build.study.kernels if kernel in used]
+            return build.kernels
+        used = build.definition.used_by(build.only)
+        return [kernel for kernel in build.kernels if kernel in used]
 
     @cached_property
     def vouchers(self) -> dict[str, Build]:
@@ -46,7 +46,8 @@ class Examination:
         found = {}
         for kernel in self._linked_kernels:
             other = others.get((build.study.name, suppliers[kernel].name, build.toolchain))
-            if other and suppliers[kernel] is not build.entry:
+            # A supplier from another experiment may share its name with a variant of this one.
+            if other and other.entry is suppliers[kernel] is not build.entry:
                 found[kernel] = other
         return found
 
@@ -57,7 +58,7 @@ class Examination:
 
     @cached_property
     def operations(self) -> list[str]:
-        build, defined = self.build, self.build.study.definition.operations
+        build, defined = self.build, self.build.definition.operations
         wanted = {*build.checked_operations, *self.kernels}
         thorough = self.effort and self.effort.thorough
         if build.only is None and (thorough or build.checks_callers):
@@ -77,12 +78,12 @@ class Examination:
         experiment, named = build.study.experiment, self.plan.named_variants if self.plan else ()
         if (
             experiment.thorough is None
-            or entry.name not in experiment.variants
+            or (entry.sweep or entry.name) not in experiment.variants
             or entry.name in named
         ):
             return THOROUGH
         at_home = build.in_focus and not build.only
-        return THOROUGH if entry.name in experiment.thorough and at_home else LIGHT
+        return THOROUGH if (entry.sweep or entry.name) in experiment.thorough and at_home else LIGHT
 
     @cached_property
     def reference(self) -> Build | None:

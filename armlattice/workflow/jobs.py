@@ -11,6 +11,7 @@ from armlattice.backends.base import Job, Task, Timed, job
 from armlattice.backends.imports import with_imports
 from armlattice.backends.modelled import CHAINS_OWNER, Chains
 from armlattice.backends.registry import MODEL_BACKENDS
+from armlattice.catalog import shares
 from armlattice.catalog.schema import KnownAnswers
 from armlattice.catalog.yamlfile import Document
 from armlattice.checks.audit import Recipe
@@ -51,17 +52,18 @@ def _known_records(build: Build) -> dict[str, Any]:
     """The `quick` depth replays the first record of each quick scheme, and `full` all of them."""
     if not build.study.known_answers or build.depth == "audit":
         return {}
-    schemes, full = build.study.definition.schemes, build.depth == "full"
+    schemes, full = build.definition.schemes, build.depth == "full"
     return {
         name: [record.model_dump() for record in (records if full else records[:1])]
         for name, records in _known_answers(build.study.known_answers).schemes.items()
-        if full or schemes[name].quick
+        if name in schemes and (full or schemes[name].quick)
     }
 
 
 def _known_files(build: Build) -> dict[str, str]:
     if build.study.known_answers and build.depth == "full":
-        return _known_answers(build.study.known_answers).files
+        files = _known_answers(build.study.known_answers).files
+        return {name: each for name, each in files.items() if name in build.definition.schemes}
     return {}
 
 
@@ -79,9 +81,9 @@ def _is_assembly(unit: Unit) -> bool:
 def _has_inline_assembly(unit: Unit) -> bool:
     """With link-time optimisation, a function has no boundary at which a stub could stand."""
     optimised_later = any(flag.startswith("-flto") for flag in unit.flags)
-    return not (_is_assembly(unit) or optimised_later) and bool(
-        _ASM.search(unit.source.read_bytes())
-    )
+    if _is_assembly(unit) or optimised_later or unit.generated:
+        return False
+    return bool(_ASM.search(unit.source.read_bytes()))
 
 
 def _audit(examination: Examination, kernels: list[Unit]) -> tuple[Recipe, list[Path | str]]:
@@ -91,12 +93,13 @@ def _audit(examination: Examination, kernels: list[Unit]) -> tuple[Recipe, list[
     stubs = HARNESS / f"wrap_{target.name}.S"
     compiled = [unit for unit in build.program.units if not _is_assembly(unit)]
     described = [unit.object for unit in compiled if not unit.source.is_relative_to(HARNESS)]
-    if reference:  # If no C calls a function, the baseline's own definition gives its prototype.
+    if reference and not build.entry.variant.scheme:
+        # If no C calls a function, the baseline's own definition gives its prototype.
         theirs = kernel_units(reference.entry, reference.toolchain, study.kernels)
         described += [unit.object for unit in theirs if not _is_assembly(unit)]
     watched = list(filter(_is_assembly, kernels))
     if target.hosted:
-        traced = [name for name in study.kernels if name not in study.variable_time(build.entry)]
+        traced = [name for name in build.kernels if name not in study.variable_time(build.entry)]
         watched = kernel_units(build.entry, build.toolchain, traced)
     recipe = Recipe(
         target.name,
@@ -114,7 +117,8 @@ def _audit(examination: Examination, kernels: list[Unit]) -> tuple[Recipe, list[
 
 
 def _mach_o_commands(build: Build, kernels: list[Unit]) -> dict[str, list[str]]:
-    if not build.toolchain.built_for.also_on_mach_o or build.depth == "audit":
+    is_peer = build.entry.variant.scheme  # Someone else's code makes no promise about macOS.
+    if not build.toolchain.built_for.also_on_mach_o or build.depth == "audit" or is_peer:
         return {}
     # Without the preprocessor, a file that ends in .s cannot adapt itself to Mach-O.
     assembly = (unit for unit in kernels if unit.source.suffix == ".S")
@@ -124,12 +128,12 @@ def _mach_o_commands(build: Build, kernels: list[Unit]) -> dict[str, list[str]]:
 def check(build: Build, plan: Plan | None = None) -> Job:
     examination, entry, study = Examination(plan, build), build.entry, build.study
     effort, reference, target = examination.effort, examination.reference, build.toolchain.built_for
-    kernels = kernel_units(entry, build.toolchain, study.kernels)
+    kernels = kernel_units(entry, build.toolchain, build.kernels)
     recipe, inputs = _audit(examination, kernels) if _is_audited(build) else (None, [])
     watcher = "" if target.hosted or not effort else plugin(target.name, "watcher")
     inputs += [each.check for each in examination.vouchers.values()]
     inputs += filter(None, [watcher, reference.program.path if reference else ""])
-    has_optional = any(each.only_with for each in study.definition.operations.values())
+    has_optional = any(each.only_with for each in build.definition.operations.values())
     checks = Checks(
         operations=examination.operations,
         own=examination.operations if entry.name == "baseline" else examination.kernels,
@@ -143,7 +147,7 @@ def check(build: Build, plan: Plan | None = None) -> Job:
         recipe=asdict(recipe) if recipe else None,
         mach_o=_mach_o_commands(build, kernels),
         effort=effort.name if effort else "",
-        kernels=study.kernels,
+        kernels=build.kernels,
         timed=build.timed_sets(),
         untraced=list(study.variable_time(entry)),
         reference=asdict(reference.subject()) if reference else None,
@@ -173,6 +177,7 @@ def _timed(build: Build, operations: list[str], whole: bool) -> Timed:
         sets={name: sets[name] for name in operations},
         thin={name: build.thin_sets(name, whole) for name in operations},
         inputs=[build.check, build.program.path, *with_imports(build.study.definition_file)],
+        shares=shares.declared(build.study, build.entry),
     )
 
 

@@ -79,11 +79,16 @@ class Plan:
         return [self.catalog.studies[name] for name in named or self.catalog.studies]
 
     def _variants_among(self, studies: Sequence[Study]) -> set[str]:
-        valid = dict.fromkeys(name for study in studies for name in study.variants)
+        """The name of a sweep stands for all its points."""
+        valid = dict.fromkeys(
+            name for study in studies for name in (*study.sweeps, *study.variants)
+        )
         try:
-            return {choose("variant", name, valid) for name in self.selection.variant}
+            named = {choose("variant", name, valid) for name in self.selection.variant}
         except InputError as error:
             raise (error if self.selection.paper else self.catalog.explained(error)) from None
+        entries = (entry for study in studies for entry in study.variants.values())
+        return {entry.name for entry in entries if named & {entry.name, entry.sweep}}
 
     def _faults(self, wanted: Sequence[Study]) -> list[InputError]:
         faults = self.catalog.study_faults
@@ -206,10 +211,10 @@ class Plan:
     def _audits(self, study: Study, entry: Entry) -> list[Toolchain]:
         """Where the constant-time check runs, besides on the timed builds.
 
-        A variant that is asked for by name gets every compiler and level. Host code is traced only
-        if the variant has no Arm build.
+        A variant that is asked for by its own name gets every compiler and level, unless it is
+        someone else's. Host code is traced only if the variant has no Arm build.
         """
-        named = entry.name in self.named_variants
+        named = entry.name in map(str.lower, self.selection.variant) and not entry.variant.scheme
         if entry.variant.role == "exhibit" or not LINUX or not (named or entry.host_only):
             return []
         targets = [

@@ -168,7 +168,8 @@ def _sharing_the_baseline(plan: Plan, checked: tuple[str, ...], message: str) ->
     at_fault = [f"{paper}/baseline" for paper in papers]
     for build in plan.builds:
         supplier = build.entry.suppliers().get(operation)
-        if build.study.name in papers and supplier and supplier.name == "baseline":
+        theirs = build.study.variants["baseline"].suppliers().get(operation)
+        if build.study.name in papers and supplier and supplier is theirs:
             at_fault.append(build.key)
     return tuple(dict.fromkeys(at_fault))
 

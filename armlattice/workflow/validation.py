@@ -17,7 +17,7 @@ _INTERNAL_KEYS = ("failed", "only_chains", "validated")
 def require_known(plan: Plan, keys: Iterable[str]) -> None:
     """Refuses a key of --config that neither the workflow nor an experiment's rules read."""
     valid = [*Selection.model_fields, *WORKFLOW_KEYS]
-    files = (study.rules for study in plan.studies if study.rules)
+    files = filter(None, (f for study in plan.studies for f in (study.rules, *study.added_rules)))
     rules = "".join(file.read_text(encoding="utf-8") for file in files)
     for key in keys:
         if key not in valid and not re.search(rf"""["']{re.escape(key)}["']""", rules):

@@ -29,6 +29,9 @@ variants:
         - impl/c/mlwe/pack.c
     targets: &m4 [cortex-m4]
     times: [ntt, intt, multiply, permute, encaps]
+    <<: &hashes
+      hashing: [keccak_*, shake*, sha3_*]
+      permutation: keccak_permute*
   baseline:
     role: baseline
     summary: Packed halfwords, three-instruction Montgomery, and three layers to a pass.
@@ -46,10 +49,12 @@ variants:
         - {cortex-m4: impl/m4/keccak/sponge.c, host: impl/c/keccak/sponge.c}
       keygen: *scheme
     options: {STREAMED: 1}
+    <<: *hashes
 
   # Each technique alone, on the baseline.
   short-montgomery:
     <<: &alone
+      <<: *hashes
       role: paper
       targets: *m4
       times: [decaps]
@@ -114,6 +119,7 @@ variants:
     flags: &lto [-flto, -ffat-lto-objects]
 
   paper:
+    <<: *hashes
     role: paper
     summary: The authors' "speed" build, with every technique but the late error and unrolling.
     kernels: *all
@@ -126,6 +132,7 @@ variants:
       STREAMED: 2
     flags: *lto
   paper-stack:
+    <<: *hashes
     role: paper
     summary: Their "stack" build, with the late error.
     base: paper
@@ -144,6 +151,7 @@ variants:
 
   # The paper's conditions. Its claims are judged on these, which cost what the original code costs.
   before:
+    <<: *hashes
     role: baseline
     summary: The baseline as pqm4 had it in 2019, with its reductions in C and its sponge.
     targets: *m4
@@ -162,6 +170,7 @@ variants:
     options: {STREAMED: 1, ORIGINAL: ORIGINAL_BEFORE, WHOLE_BLOCKS: 1}
     sets: [keccak-f1600, kyber, newhope-512, newhope-1024]
   authors:
+    <<: *hashes
     role: paper
     summary: The "speed" build with the authors' samplers, sponge and schedule of reductions.
     targets: *m4
@@ -170,6 +179,7 @@ variants:
     flags: *lto
     sets: [kyber, newhope-512, newhope-1024, newhope-compact-512, newhope-compact-768, newhope-compact-1024]
   authors-stack:
+    <<: *hashes
     role: paper
     summary: The same for their "stack" build.
     base: authors
@@ -198,6 +208,7 @@ variants:
     times: [ntt, intt, decaps]
     sets: [kyber, ml-kem-768]
   ours:
+    <<: *hashes
     summary: The same with Keccak that never rotates, and the key's error as the start of its sum.
     targets: *m4
     kernels: {<<: [*plantard, *all]}

@@ -248,7 +248,10 @@ CALLERS = [
 
 def member(p: mlwe.Parameters) -> kem.Member:
     fields = (p.rank * p.ring.n, p.u_width), (p.ring.n, p.v_width)
-    return kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name, ct_fields=fields)
+    made = kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name, ct_fields=fields)
+    if p.standard:  # Its known answers follow PQClean's, which draws d and z together.
+        return replace(made, key_draws=(64,), other_key_draws=[(32, 32)], bare=True)
+    return made
 
 
 FAMILY = kem.Family(
@@ -256,6 +259,7 @@ FAMILY = kem.Family(
     *(mlwe.keygen, mlwe.encaps, mlwe.decaps),
     uses=[*(operation.name for operation in ARITHMETIC), "keygen"],
     conditions="Without drawing the random bytes.",
+    untraceable={"keygen": "It samples the matrix by rejection, from a seed that becomes public."},
 )
 # Between them, these take every path through the C.
 TRACED = ("ml-kem-512", "kyber-r2-1024-seed", "newhope-512-plain", "newhope-compact-768")

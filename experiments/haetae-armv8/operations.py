@@ -294,6 +294,7 @@ FAMILY = signature.Family(
     altered=[("message", 0), ("pk", -1), ("signature", 0), ("signature", 40)],
     own_draws=True,
     counts_attempts=True,
+    untraceable=dict.fromkeys(["keygen", "sign"], "It repeats until an attempt is accepted."),
 )
 _KEYGEN, _SIGN, _VERIFY = FAMILY.operations()
 

@@ -3,7 +3,8 @@ format: 1
 provenance: >-
   Kyber: pq-crystals/kyber, commit a2d1fdb2. NewHope: newhopecrypto/newhope, commit bfb634b9.
   NewHope-Compact: an exact model of erdemalkim/NewHope-Compact-M4, commit e9e489b7, with canonical
-  packing. ML-KEM: the kyber-py package, on the same generator.
+  packing. ML-KEM: the digests of whole files are those that open-quantum-safe/liboqs publishes, and
+  the fields are those of the first record in these files.
 schemes:
   kyber-r2-512:
     - fresh:
@@ -56,21 +57,21 @@ schemes:
   ml-kem-512:
     - fresh:
         pk: 852523749efd2b78d1074e5de629060312cd9397933a19ddb7482cfda5e92614
-        sk: 937a781daf1928b86a64f69dada5feff8b8ade060f298d187090a46c0d205cb7
-        ct: bc29d7df8bc5465d980601d800259793e2603825a572da6cd198a512cc6d1a34
-        ss: d3d985bed682d17dc8d1a0937794120522dca33f764d20454e26bb147e0a01ef
+        sk: 76b3c6fff2deee21d88352d54b5ee859198e4d088d9ef9bfb4cca9337e16783a
+        ct: 24c70cd6e421179021ceafe8f55174621a05d3ce98c26a291248c5dec264a32b
+        ss: 137bcfad6403bf9cc8a4d237d13262ce8a2053e21d1cd97801870d5ea1ead700
   ml-kem-768:
     - fresh:
         pk: 86adbca81f4fee893e2fb58fb98aa2fe188f501fed268d7f4056f8c05c4e53c4
-        sk: 8757e8aee5e441aee07a43af40467d32f80aee5c51aae4ebd2bdb844c038aac7
-        ct: 36829a2f35cbf4deb62c0a12a15c22dae9f8d2c252566fc24f88abe805cb575e
-        ss: 1e6818a41eb0ec7f1187a4762e4bc1daef7c99881deb630f46b9109234c73623
+        sk: f14e78fd2e771d327ffff1c169a6a32a3b2ec6e9c9964575b6b11f82b696931d
+        ct: 2f316e212e96c92553ecf0610a7e85072c0e7a0583434201f9fd35296432b30d
+        ss: 7c68bf2ae356d7fa283696ecb4cb72a7f934c3a88a7cbe39f76afaa899d6ebae
   ml-kem-1024:
     - fresh:
         pk: 61b95ec8c32ae85ad7a17ae5b9c2dfb083e05f767da3ba9a0a8092ea6b4cbf7a
-        sk: 926ce3868d8fd192e03410d405e61fb32697a532d7ca7d9ba9b296111df3af74
-        ct: 508136a13f8a7920e3434498c6975cbbab457d809309eb2f92453e7409738210
-        ss: a24ce2eca9d024096cb1746b39d3e79d81d59c8ea623a92a35f955272ddc73b9
+        sk: 79f8a918a453efd0ad350967477d37efae30a3df52a64dad488e199b8746b535
+        ct: a4e86d1a8e7e4d60df14dc3d2771a02d981bae2614bd16531211fc7a5dd4be09
+        ss: 15e7bddd350a829c47c4d99504a2528b31027d2ed5c7fa69896bfbdcc3dfbe0b
 files:
   kyber-r2-512: 0da040de6aa757004315e18bfca4f25f6f9cd86e676bc87feb44cd87f3687db8
   kyber-r2-768: 6a9a983f3a003117c00f2adf8a1b42692429d40fd99ad12462caeb48e737a6eb
@@ -80,6 +81,6 @@ files:
   newhope-compact-512: 026b39025887994315fcbf852566016839933a2ee13d3f3d8932f129e5e0081c
   newhope-compact-768: 2c269a5a2e39adb63f146df525054e9b29c5061c72a18bb2e36c11531bd5507d
   newhope-compact-1024: 7f5cedf0bccc7618ef679927eff1d659e87728beba3d0ac503f554a58a86e1cc
-  ml-kem-512: 4a5acf1d6745e3d4bb8051966f69f2dd0a217b490cf2ea7aab3833462b0f3f01
-  ml-kem-768: 2f9af8fc2613c2a27e388d5c9d935e8258cc7b63c5793bcdbcb93423653864a8
-  ml-kem-1024: 46dc525fcea4dc7e702230b265b05e8d75a5b8c2f085e666e37b45157c0ba860
+  ml-kem-512: 74b470e797cbdbd589a31d387d36c72aad5033446ab5159bf4014c24652b1173
+  ml-kem-768: e5d6911117c708d8342702db222f66bef5ac5b0314fb8bc36eb22a536c9b34fb
+  ml-kem-1024: 81d1ae0468f62154885b6f2a293c0eb48f9339645357a88bbbc186c57ab0ace0

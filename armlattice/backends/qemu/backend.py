@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from armlattice.backends.modelled import SHARED_SOURCES, ModelBackend, Tooling
+from armlattice.backends.qemu.shares import Shares, SharingTimer
 from armlattice.backends.qemu.timer import QemuTimer
 from armlattice.backends.timer import Timer
 from armlattice.catalog.core import AnyCore
@@ -39,3 +40,8 @@ class Qemu(ModelBackend):
 
     def timer(self, program: Path, core: AnyCore, tool: Path, emulator: list[str]) -> Timer:
         return QemuTimer(program, core, tool, emulator)
+
+    def timer_with_shares(
+        self, program: Path, core: AnyCore, tool: Path, emulator: list[str], shares: Shares
+    ) -> Timer:
+        return SharingTimer(program, core, tool, emulator, shares)

@@ -18,7 +18,8 @@ FOLDS = 2048  # It is an IT instruction, which can share a cycle with the one be
 
 _WORD_BYTES = 4
 
-# Each of these metrics adds up the cycles of the functions whose names have its prefix.
+# Each of these metrics adds up the cycles of the functions whose names have its prefix. A run's
+# figures follow each variant's own declaration instead; see backends/qemu/shares.py.
 SHARES = {"hashing-cycles": "keccak_", "permutation-cycles": "keccak_permute"}
 
 

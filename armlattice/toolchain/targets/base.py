@@ -12,6 +12,9 @@ from armlattice.toolchain.tools import Emulator, Tool
 
 HARNESS = ROOT / "impl" / "harness"
 INCLUDES = (ROOT / "impl" / "c", ROOT / "impl" / "neon")
+PEER_SUPPORT = ROOT / "impl" / "peers"
+"""What others' code expects to find around it."""
+PEER_HEADERS, PEER_GLUE = PEER_SUPPORT / "include", PEER_SUPPORT / "glue"
 ABSOLUTE_TOLERANCE = 0.2
 
 FREESTANDING = ("-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none,-z,noexecstack")

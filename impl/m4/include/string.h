@@ -9,5 +9,6 @@
 #define memcpy  __builtin_memcpy
 #define memmove __builtin_memmove
 #define memset  __builtin_memset
+#define strlen  __builtin_strlen
 
 #endif

@@ -1,0 +1,1 @@
+"""Internal: works out how to build someone else's implementation from its unchanged folder."""

@@ -1,0 +1,2 @@
+/* The firmware has no C library. Others' code includes this header for the integer types. */
+#include <stdint.h>
