@@ -51,7 +51,7 @@ container: PLAN.selection.container or None
 
 rule all:
     input:
-        RECIPES.goals,
+        lambda wildcards: RECIPES.goals,
 
 
 include: "experiments/rules/common.smk"
@@ -76,6 +76,16 @@ for study in PLAN.studies:
         include: str(rules_file)
 
 
+DECLARED_RULES = {rule.name for rule in workflow.rules}
+
+for study in PLAN.studies:
+    for rules_file in study.added_rules:
+
+        include: sources.without_braces(rules_file)
+
+
 for added in workflow.rules:
     if added.name not in BUILT_IN_RULES:
         follow_contents(added)
+    if added.name not in DECLARED_RULES:
+        RECIPES.want(map(str, added.output))

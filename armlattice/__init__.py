@@ -6,6 +6,7 @@ other module is internal, and may change in any release.
 
 import importlib
 from os import PathLike
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -23,9 +24,13 @@ compat.install()
 
 
 def load_results(folder: str | PathLike[str]) -> "pd.DataFrame":
-    """The figures of a results folder or a recorded run, with the columns of measurements.csv."""
+    """The figures of a results folder or a recorded run, with the columns of measurements.csv.
+
+    Those of the folder's last run come first, and then all that is still valid of earlier runs.
+    """
     # Every job imports this file, and few of them need pandas.
-    table: pd.DataFrame = importlib.import_module("armlattice.results.tables").load(folder)
+    results = importlib.import_module("armlattice.results.kept").load(Path(folder))
+    table: pd.DataFrame = results.measurements
     return table
 
 

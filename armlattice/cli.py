@@ -224,6 +224,31 @@ def import_peer(
 
 
 @app.command()
+def debug(
+    paper: str,
+    variant: str,
+    gdb: Annotated[bool, Option("--gdb", help="Stop in gdb at the failing function.")] = False,
+    ex: Annotated[Many, Option(metavar="COMMAND", help="For gdb to run there.")] = None,
+    optimise: Annotated[bool, Option(help="Compile the variant's C as its check did.")] = True,
+    target: Target = None,
+    compiler: Annotated[str | None, Option(help="Where it failed under several.")] = None,
+    level: Annotated[str | None, Option(help="Where it failed at several.")] = None,
+    out: Out = RESULTS,
+    folder: Folder = HERE,
+    toolchain: Toolchain = "",
+) -> None:
+    """Replay the input on which a variant failed, with printf working or under gdb."""
+    from armlattice.commands import debug as command
+    from armlattice.workflow.selection import Selection
+
+    request = command.Request(
+        paper=paper, variant=variant, gdb=gdb, gdb_commands=ex or (), optimise=optimise
+    )
+    axes = {"target": target or (), "compiler": compiler or (), "level": level or ()}
+    command.debug(request, Selection.model_validate(axes | {"folder": folder}), out)
+
+
+@app.command()
 def profile(
     paper: str,
     operation: str,
@@ -238,6 +263,9 @@ def profile(
     folder: Folder = HERE,
     toolchain: Toolchain = "",
     snakemake: Passed = None,
+    function: Annotated[
+        str | None, Option(help="Look into this function. Default: the hottest loop's.")
+    ] = None,
 ) -> None:
     """Show where a variant's modelled cycles go."""
     from armlattice.commands.profile import profile as command
@@ -245,7 +273,8 @@ def profile(
 
     axes = {"core": core or (), "compiler": compiler or (), "level": level or ()}
     selection = Selection.model_validate(axes | {"whole": whole, "folder": folder})
-    command(paper, operation, variant, parameters, target, selection, out, snakemake or [])
+    arguments = snakemake or []
+    command(paper, operation, variant, parameters, target, selection, out, arguments, function)
 
 
 @app.command()
@@ -310,6 +339,50 @@ def compare(
     from armlattice.commands.compare import compare as command
 
     command(a, b, metric, threshold)
+
+
+@app.command()
+def table(
+    paper: Annotated[str | None, Argument(help="Needed if the results have several.")] = None,
+    operations: Annotated[Many, Argument(help="The columns. Default: all.")] = None,
+    variant: Annotated[Many, Option(help="The rows. Default: all.")] = None,
+    parameters: Annotated[Many, Option(help="Default: the sets that those share.")] = None,
+    metric: Annotated[Many, Option(help="Such as stack. Default: cycles, or time.")] = None,
+    core: Annotated[Many, Option(help="Default: the paper's.")] = None,
+    target: Annotated[Many, Option(help="Default: the paper's.")] = None,
+    compiler: Annotated[Many, Option(help="Default: the paper's.")] = None,
+    level: Annotated[Many, Option(help="Default: the paper's.")] = None,
+    backend: Annotated[Many, Option(help="Default: qemu.")] = None,
+    against: Annotated[
+        str | None, Option(help="The variant that speed-ups refer to. Default: baseline.")
+    ] = None,
+    label: Annotated[Many, Option(metavar="NAME=TEXT", help="Show TEXT for this name.")] = None,
+    format: Annotated[
+        str | None, Option(help="latex, markdown, csv, pdf, svg or png. Default: by --output.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Default: print Markdown.", dir_okay=False)
+    ] = None,
+    standalone: Annotated[bool, Option("--standalone", help="A whole LaTeX document.")] = False,
+    out: Annotated[str, Option(help="A results folder or a recorded run.")] = str(RESULTS),
+    folder: Folder = HERE,
+) -> None:
+    """Write a comparison as a table or a plot, with a caption, for a publication."""
+    from armlattice.commands import table as command
+
+    named = {"variant": variant, "operation": operations, "parameters": parameters}
+    named |= {"metric": metric, "backend": backend, "core": core, "target": target}
+    named |= {"compiler": compiler, "level": level}
+    request = command.Request(
+        paper=paper,
+        named={column: values or () for column, values in named.items()},
+        against=against,
+        labels=label or (),
+        format=format,
+        output=output,
+        standalone=standalone,
+    )
+    command.table(request, out, folder)
 
 
 @app.command()

@@ -27,10 +27,18 @@ class CheckError(ArmlatticeError):
         """`check` is the one of CHECKS that found the fault. It is empty if none did."""
         super().__init__(*message)
         self.check = check
+        self.call: object = None
+        """Internal: the call that failed, if one did, for `armlattice debug`."""
 
     def during(self, activity: str) -> "CheckError":
         """The same failure, with a word before it on what was being done."""
-        return CheckError(f"{activity}{self}", check=self.check)
+        return self.reworded(f"{activity}{self}", self.check)
+
+    def reworded(self, message: str, check: str) -> "CheckError":
+        """The same failing call, seen by another check."""
+        error = CheckError(message, check=check)
+        error.call = self.call
+        return error
 
 
 class InputError(ArmlatticeError):

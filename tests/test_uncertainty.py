@@ -8,9 +8,8 @@ from matplotlib.container import ErrorbarContainer
 
 from armlattice.backends.registry import DEFAULT
 from armlattice.catalog.index import Catalog
-from armlattice.commands import run
 from armlattice.errors import InputError
-from armlattice.report import book, pages, plots, summary, trust, wording
+from armlattice.report import book, pages, plots, rankings, summary, trust, wording
 from armlattice.report.dataset import Dataset, Figure
 from armlattice.results import accuracy, claims, models, tables
 from armlattice.workflow.plan import Plan
@@ -121,9 +120,9 @@ def test_claims_carry_the_error_and_the_assumption(measured, capsys):
 
 def test_a_ranking_says_what_is_too_close(measured, capsys):
     catalog, _, errors, table = measured
-    run._rankings(table, ["close"], errors, catalog, tables.frame("variants.csv", []))
+    rankings.show(table, ["close"], errors, catalog, tables.frame("variants.csv", []))
     mine, heir, board = capsys.readouterr().out.split(" backend\n")[1:]
-    assert re.findall(r"(\w+) +[\d,]+ ±10% ≈", mine) == ["paper"]
+    assert re.findall(r"(\w+) +[\d,]+ ±10% +≈", mine) == ["paper"]
     assert wording.CLOSE_NOTE in " ".join(mine.split())
     assert "≈" not in heir + board
 

@@ -79,6 +79,19 @@ class Catalog:
         )
         return list(dict.fromkeys(tools))
 
+    @property
+    def own_book(self) -> Path | None:
+        """The user's folder of pages, unless it is a book that Sphinx has written there."""
+        folder = self.roots[-1] / "book"
+        is_usable = self.roots[-1] != ROOT and not (folder / "searchindex.js").exists()
+        return folder if is_usable and folder.is_dir() else None
+
+    @property
+    def own_chapters(self) -> dict[str, Path]:
+        """By experiment, the folder of the pages that the user has written on it."""
+        folders = sorted(self.own_book.glob("*/")) if self.own_book else []
+        return {each.name.lower(): each for each in folders if each.name.lower() in self.studies}
+
     def _each(self, top: str, pattern: str, stem: str = "") -> Iterator[Path]:
         for root in self.roots:
             for folder in sorted((root / top).glob(pattern)):

@@ -10,6 +10,7 @@ from typing import Any
 
 from armlattice.checks import cases, entrances
 from armlattice.checks.cases import Case
+from armlattice.checks.failures import Call, blaming
 from armlattice.driver.plugin.model import Model, Watched
 from armlattice.driver.request import NOTHING, Request
 from armlattice.driver.subject import Subject
@@ -177,12 +178,13 @@ def _compare(model: Model, watched: Watched, operation: Operation, variations: l
         first, (case, report) = variations[0], differs
         leak = _describe_leak(model, report["differs"], report["pc"], report["caller"])
         size = ", ".join(f"{name}={value}" for name, value in first.size.items())
-        raise CheckError(
+        error = CheckError(
             f"{operation.name} is not constant time: {leak}. "
             f"The trace for {case.label} differs from that for {first.label}"
             f"{f', with {size}' if size else ''}.",
             check="constant-time",
         )
+        raise blaming(error, Call(operation, case))
     return len(variations) - 1
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from armlattice.checks.cases import Case
+from armlattice.checks.failures import Call, blaming
 from armlattice.driver.request import NO_POISON, POISONS, Poison, Request
 from armlattice.driver.session import Session
 from armlattice.errors import CheckError, InputError
@@ -59,8 +60,8 @@ def _oracle_output(operation: Operation, answer: Any, name: str, shape: tuple[in
     if needs_numbers and not numeric:
         raise _mistake(operation, f"gives {repr(answer[name])[:40]} for {name!r}, not numbers")
     if output.size != math.prod(shape):
-        due = f"the shape {shape}" if shape else "one number"
-        raise _mistake(operation, f"gives the shape {output.shape} for {name!r}, not {due}")
+        right = f"the shape {shape}" if shape else "one number"
+        raise _mistake(operation, f"gives the shape {output.shape} for {name!r}, not {right}")
     return output.reshape(shape)
 
 
@@ -81,22 +82,35 @@ def compare(operation: Operation, values: Values, outputs: Values) -> None:
     compare_with(operation, values, outputs, expected(operation, values))
 
 
+def mismatches(operation: Operation, size: Size, got: Any, wanted: Any) -> Any:
+    """Which elements of an output are wrong."""
+    if operation.modulus:
+        got, wanted = (each.astype(np.int64) % operation.modulus(size) for each in (got, wanted))
+    return np.logical_not(operation.matches(got, wanted))
+
+
+def due(operation: Operation, size: Size, wanted: Any) -> str:
+    """What one element should be, in words."""
+    if not operation.modulus:
+        return str(wanted)
+    return f"{int(wanted) % operation.modulus(size)} modulo {operation.modulus(size)}"
+
+
 def compare_with(operation: Operation, size: Size, outputs: Values, expected: Values) -> None:
     for array in operation.outputs:
-        got = outputs[array.name]
+        got, wanted = outputs[array.name], expected[array.name]
         low, high = array.result_span(size)
         if (outside := (got < low) | (got > high)).any():
             index, element = _first(array.name, outside)
             raise CheckError(
-                f"{element} is {got[index]}, outside its range of {low} to {high}", check="ranges"
+                f"{element} is {got[index]}, outside its range of {low} to {high}; it should be "
+                f"{due(operation, size, wanted[index])}",
+                check="ranges",
             )
-        wanted = expected[array.name]
-        if operation.modulus:
-            got, wanted = (x.astype(np.int64) % operation.modulus(size) for x in (got, wanted))
-        if (wrong := np.logical_not(operation.matches(got, wanted))).any():
+        if (wrong := mismatches(operation, size, got, wanted)).any():
             index, element = _first(array.name, wrong)
             raise CheckError(
-                f"{element} is {got[index]} but should be {wanted[index]} "
+                f"{element} is {got[index]} but should be {due(operation, size, wanted[index])} "
                 f"({wrong.sum()} of {wrong.size} elements differ)",
                 check="results",
             )
@@ -110,7 +124,8 @@ def send(session: Session, operation: Operation, case: Case, poison: Poison) -> 
     try:
         return session.send(Request(operation, case.values, case.placement, poison=poison))
     except CheckError as error:
-        raise error.during(f"{case.describe(operation)}: ") from None
+        named = error.during(f"{case.describe(operation)}: ")
+        raise blaming(named, Call(operation, case, poison)) from None
 
 
 def judge(operation: Operation, case: Case, outputs: Values) -> None:
@@ -118,17 +133,21 @@ def judge(operation: Operation, case: Case, outputs: Values) -> None:
     try:
         compare(operation, case.values, outputs)
     except CheckError as error:
-        raise error.during(f"{case.describe(operation)}: ") from None
+        named = error.during(f"{case.describe(operation)}: ")
+        raise blaming(named, Call(operation, case)) from None
 
 
 def verify(session: Session, operation: Operation, cases: Iterable[Case]) -> int:
     """Returns the number of cases, or raises at the first that fails."""
-    count = 0
+    count, before = 0, None
     # Filling the stack takes longer than most calls, so that is left to the check of state.
     poisons = itertools.cycle(poison._replace(stack=0) for poison in POISONS)
     for case, poison in zip(cases, poisons, strict=False):
-        judge(operation, case, send(session, operation, case, poison))
-        count += 1
+        try:
+            judge(operation, case, send(session, operation, case, poison))
+        except CheckError as error:
+            raise blaming(error, Call(operation, case, poison, before)) from None
+        count, before = count + 1, Call(operation, case, poison)
     return count
 
 

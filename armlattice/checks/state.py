@@ -8,6 +8,7 @@ import numpy as np
 
 from armlattice.checks import cases, outputs
 from armlattice.checks.cases import Case
+from armlattice.checks.failures import Call, blaming
 from armlattice.checks.volume import Cost
 from armlattice.driver.plugin.model import Watched
 from armlattice.driver.request import NO_POISON, POISONS, Poison, Request
@@ -60,11 +61,12 @@ def poisoned(subject: Subject, program: Path, wanted: Sequence[tuple[Operation, 
             for poison in POISONS:
                 if difference := _difference(session, operation, case, poison, clean):
                     cause = _cause(subject, program, operation, case, poison)
-                    raise CheckError(
+                    error = CheckError(
                         f"{case.describe(operation)}: it depends on {cause}. "
                         f"With {poison.registers:#x} in every such byte, {difference}",
                         check="state",
                     )
+                    raise blaming(error, Call(operation, case, poison))
 
 
 def below_stack(operation: Operation, program: Elf, address: int) -> CheckError:

@@ -66,7 +66,7 @@ class _Suite:
                 for operation in self._operations:
                     outputs.verify(session, operation, cases.placements(operation))
         except CheckError as error:
-            raise CheckError(
+            raise error.reworded(
                 f"its assembly expects a caller-saved register to survive a call to "
                 f"{' or '.join(callees)}. When the callee destroys them all, {error}",
                 check="calling-convention",

@@ -1,13 +1,10 @@
 """armlattice compare: ratios between two runs."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from armlattice.errors import CheckError, InputError, choose
-from armlattice.files import ROOT
 from armlattice.report import terminal, wording
-from armlattice.results import tables
+from armlattice.results import records, tables
 
 _WORK = ["paper", "operation", "parameters", "variant"]
 _MUST_AGREE = {
@@ -22,12 +19,8 @@ _TOOLCHAIN = ["compiler", "level"]
 
 def _load(given: str) -> pd.DataFrame:
     """A results folder, its measurements.csv, or the name of a recorded run."""
-    for path in (Path(given), ROOT / "data" / given):
-        if path.exists():
-            file = path / "measurements.csv" if path.is_dir() else path
-            return tables.read(file, "measurements.csv")
-    recorded = sorted(path.parent.name for path in ROOT.glob("data/*/measurements.csv"))
-    raise InputError(f"{given}: no such file, folder or recorded run ({', '.join(recorded)})")
+    path = records.locate(given)
+    return tables.read(path / records.MEASUREMENTS if path.is_dir() else path, records.MEASUREMENTS)
 
 
 def _pairs(a: pd.DataFrame, b: pd.DataFrame) -> pd.DataFrame:

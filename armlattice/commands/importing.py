@@ -126,7 +126,8 @@ def import_peer(request: Request, folder: Path) -> None:
     given, places = _options(request.options), _places(catalog, request)
     name = "".join({starting.free_name(study, request.name) for study, _, _ in places})
 
-    built, reasons = [], {}
+    built = []
+    reasons: dict[str, str] = {}
     for study, scheme, targets in places:
         peer = Peer(layout, scheme, layout.options(scheme.name) | given, needs)
         found, failures = _probe(catalog, study, peer, targets)

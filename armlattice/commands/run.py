@@ -1,73 +1,26 @@
 """armlattice run: the whole workflow, then the scoreboard."""
 
-import itertools
 import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from armlattice.backends.registry import DEFAULT
 from armlattice.catalog import options
-from armlattice.catalog.index import Catalog
 from armlattice.errors import CheckError, InputError
 from armlattice.files import shown
-from armlattice.report import summary, terminal, wording
-from armlattice.report.marks import Marks
+from armlattice.report import chapters, rankings, summary, sweeps
 from armlattice.results import accuracy, tables
 from armlattice.toolchain import container, pinned
 from armlattice.toolchain.machine import LINUX
-from armlattice.workflow import runner, validation
+from armlattice.workflow import jobs, runner, validation
 from armlattice.workflow.arguments import only_reports
 from armlattice.workflow.jobs import BOOK
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
-
-
-def _ranked_cells(costs: Sequence[float], error: float) -> list[str]:
-    """One column of a ranking, from the top down."""
-    cells = [wording.with_margin(wording.Modelled(wording.amount(cost), error)) for cost in costs]
-    for index, pair in enumerate(itertools.pairwise(costs), 1):
-        if accuracy.too_close(*pair, error):
-            cells[index] += f" {wording.CLOSE}"
-    return cells
-
-
-def _rankings(
-    measurements: pd.DataFrame,
-    named: Sequence[str],
-    errors: accuracy.Accuracy,
-    catalog: Catalog,
-    variants: pd.DataFrame,
-) -> None:
-    """For each operation that a named variant was timed on, every variant, fastest first."""
-    timed = measurements[measurements.metric.isin(["cycles", "time"])]
-    for _, group in timed.groupby([*tables.SETTING, "operation", "metric"], sort=False):
-        if not group.variant.isin(named).any():
-            continue
-        first: Any = next(group.itertuples())
-        table = group.pivot_table("value", "variant", "parameters", sort=False)
-        table = table.sort_values(table.columns[0])
-        columns = [_ranked_cells(list(table[name]), first.model_error) for name in table.columns]
-        notes = [wording.error_behind(first, errors)]
-        if any(wording.CLOSE in cell for column in columns for cell in column):
-            notes.append(wording.CLOSE_NOTE)
-        marks = Marks.of(catalog.studies[first.paper], first, variants, measurements)
-        names = list(table.index)
-        columns += [list(map(marks.tried, names)), list(map(marks.beside, names))]
-        remarks = [remark for name in names for remark in marks.remarks(name)]
-        terminal.show(
-            f"{first.operation}: {first.unit} on {wording.setting(first)}",
-            [">rank", "variant", *(f">{name}" for name in table.columns), ">inputs tried", "marks"],
-            (
-                [str(rank), *map(str, row)]
-                for rank, row in enumerate(zip(table.index, *columns, strict=True), 1)
-            ),
-            "\n".join([" ".join(notes), *remarks]),
-        )
 
 
 def _warnings(plan: Plan) -> Iterator[str]:
@@ -83,6 +36,8 @@ def _warnings(plan: Plan) -> Iterator[str]:
             f"{compiler} is missing, so the claims of {paper} that name it are measured under the "
             "current compiler, and not under the paper's conditions"
         )
+    if plan.selection.book:
+        yield from chapters.passed_over(plan.catalog)
     chose = pinned.CHOICE_VARIABLE in os.environ
     if LINUX and not chose and not plan.selection.container and (reason := pinned.obstacle()):
         yield f"using this machine's own tools, so figures may differ, since {reason}"
@@ -112,7 +67,11 @@ def _summarise(plan: Plan, out: Path, failures: Sequence[runner.Failure]) -> Non
     if not named:  # Then the experiments that have no paper are ranked.
         measurements = measurements[~measurements.paper.isin(claims.paper)]
         named = measurements.variant.tolist()
-    _rankings(measurements, named, errors, plan.catalog, variants)
+    rankings.show(measurements, named, errors, plan.catalog, variants)
+    for study, name in jobs.sweeps(plan):
+        sweeps.show(study, name, measurements)
+        written = (shown(out / path) for path in jobs.sweep_files(study.name, name))
+        print(f"Sweep: {', '.join(written)}")
     for row in variants.query("status == 'skipped'").itertuples():
         print(f"Skipped {row.paper}/{row.variant} on {row.target}: it {row.note}.")
     if not failures:

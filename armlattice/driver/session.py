@@ -47,8 +47,12 @@ class Session:
         time_limit: float,
         folder: Path | None = None,
         slowdown: float = 1,
+        attended: bool = False,
     ) -> None:
-        """`command` starts the driver; `program` is its file, for naming source lines."""
+        """`command` starts the driver; `program` is its file, for naming source lines.
+
+        What an `attended` program prints goes to the user, whose Ctrl-C is left to a debugger.
+        """
         self.program = program
         self.definition = definition
         self._layout = target_of(program).layout
@@ -59,7 +63,8 @@ class Session:
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._errors,
+            stderr=None if attended else self._errors,
+            start_new_session=attended,
             cwd=folder,
             env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"},
             bufsize=0,
@@ -72,6 +77,10 @@ class Session:
         self._process.kill()
         self._process.communicate()
         self._errors.close()
+
+    def stop(self) -> None:
+        """Ends the program, and so any call that another thread is waiting for."""
+        self._process.kill()
 
     def _ended(self) -> CheckError:
         """The error for a program that ended during a call, with what it printed."""

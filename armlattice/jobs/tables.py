@@ -1,7 +1,7 @@
 """Gathers the jobs' results into the run's CSV tables."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from armlattice.jobs import serve
-from armlattice.results import claims, evidence, provenance, replays
+from armlattice.results import claims, evidence, kept, provenance, replays
 from armlattice.results.accuracy import Accuracy
-from armlattice.results.tables import frame, write
+from armlattice.results.tables import as_rows, frame, write
 from armlattice.toolchain import sanitizers
 from armlattice.toolchain.compilers import host_sanitizers
 from armlattice.toolchain.elf import Elf
@@ -85,20 +85,15 @@ def _figures(plan: Plan, sample: Sample, build: Build, timed: list[Any]) -> list
     return [*timed, *(row for name in sample.operations for row in _code_rows(build, name))]
 
 
-def _measurements(plan: Plan) -> Iterator[dict[str, Any]]:
+def _measurements(plan: Plan) -> Iterator[tuple[Build, dict[str, Any]]]:
     for path, sample in plan.samples.items():
         timed = [row for row in _load(path) if "skipped" not in row]
         for build in sample.builds:
             shared, operations = _provenance(plan, build), build.study.definition.operations
             for row in _figures(plan, sample, build, timed):
                 operation = operations[row.get("operation", sample.operations[0])]
-                yield {
-                    **shared,
-                    "operation": operation.name,
-                    "conditions": operation.conditions,
-                    "unit": _unit(row["metric"]),
-                    **row,
-                }
+                described = {"operation": operation.name, "conditions": operation.conditions}
+                yield build, shared | described | {"unit": _unit(row["metric"])} | row
 
 
 def _skips(plan: Plan) -> Iterator[tuple[str, str, dict[str, str]]]:
@@ -136,20 +131,22 @@ def _evidence(plan: Plan, build: Build, passed: dict[str, Any]) -> dict[str, str
     return evidence.cells(*ordered)
 
 
+def _checked(plan: Plan, build: Build) -> dict[str, Any]:
+    """Its row of variants.csv."""
+    passed, entry = _load(build.check), build.entry
+    reasons = entry.wholly_variable_time or evidence.notes_cell(build.study.variable_time(entry))
+    return {
+        **_identity(build),
+        **passed,
+        **_evidence(plan, build, passed),
+        "status": "caught" if "caught" in passed else "passed",
+        "note": passed.get("caught") or _shortfall(build),
+        "variable_time": reasons,
+    }
+
+
 def _variants(plan: Plan) -> Iterator[dict[str, Any]]:
-    for build in plan.builds:
-        passed, entry = _load(build.check), build.entry
-        reasons = entry.wholly_variable_time or evidence.notes_cell(
-            build.study.variable_time(entry)
-        )
-        yield {
-            **_identity(build),
-            **passed,
-            **_evidence(plan, build, passed),
-            "status": "caught" if "caught" in passed else "passed",
-            "note": passed.get("caught") or _shortfall(build),
-            "variable_time": reasons,
-        }
+    yield from (_checked(plan, build) for build in plan.builds)
     absent = [(key, "skipped", note, place) for key, note, place in _skips(plan)]
     absent += [(key, "failed", "", {}) for key in plan.selection.failed]
     for key, status, note, place in absent:
@@ -180,9 +177,44 @@ def _verdicts(plan: Plan, measurements: pd.DataFrame) -> pd.DataFrame:
     return verdicts.loc[[tuple(row) in wanted for row in verdicts[["paper", "claim"]].to_numpy()]]
 
 
+def _refuted(plan: Plan) -> Iterator[str]:
+    """The variants that failed, and all that link a kernel of theirs."""
+    studies, failed = plan.catalog.studies, (key.split("/") for key in plan.selection.failed)
+    wrong = {id(studies[paper].variants[name]) for paper, name in failed}
+    yield from plan.selection.failed
+    for study in studies.values() if wrong else ():
+        for name, entry in study.variants.items():
+            if wrong & set(map(id, entry.suppliers().values())):
+                yield f"{study.name}/{name}"
+
+
+def _keep(plan: Plan, owners: Sequence[Build], measurements: pd.DataFrame) -> None:
+    """`owners` has the build of each row."""
+    by_path: dict[Path, tuple[Build, list[kept.Row]]] = {}
+    for build, row in zip(owners, as_rows(measurements), strict=True):
+        path = kept.path_of(plan.backend, build.toolchain.key, build.key)
+        filled = {name: value for name, value in row.items() if not pd.isna(value)}
+        by_path.setdefault(path, (build, []))[1].append(filled)
+    earlier, folder = kept.read_all(Path()), str(plan.catalog.roots[-1])
+    current = {
+        path: kept.updated(
+            earlier.get(path),
+            folder,
+            description=provenance.description_digest(build),
+            rows=rows,
+            check=_checked(plan, build),
+        )
+        for path, (build, rows) in by_path.items()
+    }
+    kept.write(earlier, current, _refuted(plan))
+
+
 def tables(selection: dict[str, Any]) -> None:
     plan = Plan(Selection(**selection))
-    measurements = Accuracy(plan.catalog).attached(frame("measurements.csv", _measurements(plan)))
+    figures = list(_measurements(plan))
+    rows = frame("measurements.csv", (row for _, row in figures))
+    measurements = Accuracy(plan.catalog).attached(rows)
+    _keep(plan, [build for build, _ in figures], measurements)
     verdicts = _verdicts(plan, measurements)
     for name, table in {
         "measurements.csv": measurements,

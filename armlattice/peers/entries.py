@@ -115,6 +115,6 @@ def require_lengths(
         probe.write_text(f'_Static_assert({found[1]} == {scheme.lengths[field]}, "other length");')
         if "other length" in prober.compiler(probe, "-include", header, "-fsyntax-only").stderr:
             raise UnbuildableError(
-                f"by {shown(header)}, its {meaning} does not have the {scheme.lengths[field]} bytes "
-                f"of {scheme.name}. If a macro chooses the parameter set, give it with --option"
+                f"by {shown(header)}, its {meaning} does not have the {scheme.lengths[field]} "
+                f"bytes of {scheme.name}. If a macro chooses the set, give it with --option"
             )

@@ -16,9 +16,9 @@ from typing import Any
 
 import yaml
 
-from armlattice.errors import CheckError
-from armlattice.files import ROOT
-from armlattice.report import leaks, markup, pages, proofs, trust
+from armlattice.errors import CheckError, InputError
+from armlattice.files import ROOT, shown
+from armlattice.report import chapters, leaks, markup, pages, proofs, trust
 from armlattice.report.dataset import Dataset
 from armlattice.report.plots import Gallery
 from armlattice.workflow import ownership
@@ -44,15 +44,21 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
     values |= runpy.run_path(str(sources / "figures.py"))["build"](data, gallery)
     (sources / "variants").mkdir()
     contents = (sources / "_toc.yml").read_text(encoding="utf-8")
-    chapters = re.findall(r"file: (\S+)/index", contents)
-    for name in dict.fromkeys([*chapters, *data.catalog.studies]):
+    built_in = re.findall(r"file: (\S+)/index", contents)
+    chapters.stage(data.catalog, sources)
+    for name in dict.fromkeys([*built_in, *data.catalog.studies]):
         study = data.catalog.studies.get(name) or data.catalog.study(name)  # raises its fault
         page = pages.all_variants(data, study, gallery)
         (sources / "variants" / f"{name}.md").write_text(page, encoding="utf-8")
+        computed = {}
         if (script := sources / name / "figures.py").exists():
-            values[name.replace("-", "_")] = runpy.run_path(str(script))["build"](
-                data, study, gallery
-            )
+            computed = runpy.run_path(str(script))["build"](data, study, gallery)
+        added = chapters.substitutions(data, name, gallery)
+        if taken := sorted(added.keys() & computed.keys()):
+            own = shown(data.catalog.own_chapters[name] / "figures.py")
+            raise InputError(f"{own}: the built-in chapter has the name {taken[0]!r}; rename it")
+        if computed or added:
+            values[name.replace("-", "_")] = computed | added
         if study.paper:
             link = f"{name}/index" if script.exists() else f"variants/{name}"
             heading = f"**[{markup.text(study.experiment.title)}]({link}.md)**"
@@ -106,6 +112,7 @@ def render(sources: Path, destination: Path) -> None:
     )
     if done.returncode:
         said = re.sub(r"\x1b\[[\d;]*m", "", done.stderr).replace(str(sources.resolve()), "book")
+        said = said.replace(f"book/{chapters.STAGED}/", "book/")  # where the user has the page
         lines = re.findall(r"(?m)^(?!\[IPKernelApp).*(?:WARNING|ERROR|CRITICAL|Error).*", said)
         raise CheckError("\n".join(["the book did not build:", *(lines or said.splitlines())]))
     ownership.seal(sources / "_build" / "html")

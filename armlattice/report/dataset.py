@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,13 @@ import pandas as pd
 from armlattice.backends.registry import DEFAULT
 from armlattice.catalog.study import Study
 from armlattice.report import wording
-from armlattice.results import claims, freshness, records, replays, tables
+from armlattice.results import claims, freshness, kept, records, replays, tables
 from armlattice.results.accuracy import Accuracy, of_ratio
 from armlattice.workflow.plan import Plan
 
 RECORDED, STALE = "\N{DAGGER}", "\N{DOUBLE DAGGER}"
 """The marks of a figure. This run's figures have the empty mark, so the worst mark is the `max`."""
+_OF_ONE_BUILD = ("paper", "variant", "target", "core", "compiler", "level")
 _NOTES = {
     RECORDED: f"{RECORDED} From a recorded run, not from this one.",
     STALE: f"{STALE} From a recorded run, and stale: today's program or timing model may differ.",
@@ -98,7 +100,6 @@ class Dataset:
         self.plan, self.catalog, self._out = plan, plan.catalog, out
         self._memo_in = memo_in or out
         self._records = [record for root in self.catalog.roots for record in records.under(root)]
-        self.variants = self._own("variants.csv")
 
     @cached_property
     def accuracy(self) -> Accuracy:
@@ -108,8 +109,21 @@ class Dataset:
         return tables.read(self._out / name) if self._out else tables.frame(name, [])
 
     @cached_property
+    def _results(self) -> kept.Results:
+        nothing = kept.Results(tables.frame(records.MEASUREMENTS, []), checks=[], outdated=[])
+        return kept.load(self._out) if self._out else nothing
+
+    @property
     def _own_measurements(self) -> pd.DataFrame:
-        return self._own(records.MEASUREMENTS)
+        return self._results.measurements
+
+    @cached_property
+    def variants(self) -> pd.DataFrame:
+        """The last run's checks, and those of the earlier builds whose figures are still valid."""
+        last, build = tables.as_rows(self._own("variants.csv")), itemgetter(*_OF_ONE_BUILD)
+        repeated = set(map(build, last))
+        earlier = {build(row): row for row in self._results.checks if build(row) not in repeated}
+        return tables.frame("variants.csv", [*last, *earlier.values()])
 
     @cached_property
     def _freshness(self) -> freshness.Freshness:
@@ -156,9 +170,19 @@ class Dataset:
         ]
         return _best([empty, *recorded], key=tables.IDENTITIES[records.PROGRAMS])
 
+    def _is_unchanged(self, study: Study) -> bool:
+        """Whether an earlier run has timed the experiment, and all its figures are still valid."""
+        results = self._results
+        valid, outdated = (
+            {row["paper"] for row in rows} for rows in (results.checks, results.outdated)
+        )
+        return study.name in valid - outdated
+
     def output(self, study: Study, name: str) -> tuple[Path, str] | None:
         """A file that an experiment's own rule makes, and its mark."""
         if self._out and any(study is ran for ran in self.plan.studies):
+            return self._out / name, ""
+        if self._out and (self._out / name).exists() and self._is_unchanged(study):
             return self._out / name, ""
         return self.recorded(name)
 

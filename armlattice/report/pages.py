@@ -9,11 +9,12 @@ import pandas as pd
 
 from armlattice.backends.registry import DEFAULT, DETAILED, MODEL_BACKENDS
 from armlattice.catalog.study import Study
-from armlattice.report import markup, plots, wording
+from armlattice.report import markup, plots, sweeps, wording
 from armlattice.report.dataset import Dataset, Figure, figure_of, notes
 from armlattice.report.marks import Marks
 from armlattice.report.markup import code
 from armlattice.results import accuracy, claims, evidence, statistics, tables
+from armlattice.results.ranking import Ranking
 
 UNJUDGED = ("unpublished", "quoted")
 # A variant is shown with the first of these statuses that any of its builds has.
@@ -330,17 +331,19 @@ def _ranking_note(first: Any, methods: set[str]) -> str:
 def _ranking(
     data: Dataset, group: pd.DataFrame, gallery: plots.Gallery, *, plotted: bool
 ) -> Iterator[str]:
-    """The variants of one operation in one setting, ranked by the first parameter set."""
+    """The variants of one operation in one setting. The plot shows the set that most have."""
     rows: list[Any] = list(group.itertuples())
-    first = rows[0]
-    ranked = [row for row in rows if row.parameters == first.parameters]
+    usual = group.groupby("parameters", sort=False).size().idxmax()
+    ranked = [row for row in rows if row.parameters == usual]
+    first = ranked[0]
     ranked.sort(key=lambda row: row.value)
     if plotted:
         yield _ranking_plot(first, ranked, gallery)
 
     sets = list(group.parameters.unique())
     found = {(row.variant, row.parameters): row for row in rows}
-    before = {lower.variant: upper.variant for upper, lower in itertools.pairwise(ranked)}
+    names = list(dict.fromkeys([*(str(row.variant) for row in ranked), *group.variant]))
+    before = {lower: upper for upper, lower in itertools.pairwise(names)}
 
     def cell(variant: str, parameters: str) -> str:
         if (variant, parameters) not in found:
@@ -354,7 +357,6 @@ def _ranking(
     # This run's checks say nothing about a program that an earlier run recorded.
     checked = data.variants if first.mark == "" else data.variants.iloc[:0]
     marks = Marks.of(data.catalog.studies[first.paper], first, checked, data.measurements)
-    names = [str(row.variant) for row in ranked]
     body = [[code(name), *(cell(name, each) for each in sets)] for name in names]
     columns = ["Variant", *(f">{name}" for name in sets)]
     if any(map(marks.beside, names)):
@@ -366,6 +368,7 @@ def _ranking(
         _ranking_note(first, methods=set(group.method)),
         wording.error_behind(first, data.accuracy),
         wording.CLOSE_NOTE if close else "",
+        *Ranking(group).remarks(),
         *(remark for name in names for remark in marks.remarks(name)),
     )
     yield table(columns, body, note)
@@ -393,6 +396,8 @@ def all_variants(data: Dataset, study: Study, gallery: plots.Gallery) -> str:
         parts += ["## Claims that are not reproduced", findings(data, study)]
         parts += ["## Verdicts by compiler", by_compiler(data, study)]
         parts += ["## Verdicts by core and backend", by_backend(data, study)]
+    for name in study.sweeps:
+        parts += sweeps.section(study, name, data.measurements, gallery)
     for operation, costs in _costs_to_rank(data, study).groupby("operation", sort=False):
         parts.append(f"## {code(str(operation))}")
         for _, group in costs.groupby([*tables.SETTING, "metric"], sort=False):

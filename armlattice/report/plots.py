@@ -18,6 +18,7 @@ from armlattice.report.dataset import Figure, notes
 
 # Okabe and Ito's palette, ordered so that neighbours differ in lightness.
 COLOURS = ("#bbbbbb", "#e69f00", "#0072b2", "#f0e442", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
 HATCHES = ("", "///", "", "...", "\\\\\\", "xx", "--", "++")
 MARKERS = "os^DvPX<"
 ROLE_STYLES = {"baseline": 0, "paper": 1, "ours": 2, "peer": 4}
@@ -28,8 +29,10 @@ _GROUP_WIDTH = 0.84  # The bars of a group fill this share of the distance to th
 _UNCROWDED_SERIES = 4  # With more series than this, labels stand upright and the legend wraps.
 _LOG_MARGIN = 1.25  # A logarithmic axis reaches this factor beyond its outermost points.
 _NARROW_RANGE = 100  # Below this ratio of its ends, powers of ten are too few ticks for an axis.
+_DOTS_PER_INCH = 200
 _BAND = "#eeeeee"
-_ERROR_BARS_NOTE = "Error bars show the model's median error against the chip."
+ERROR_BARS = {"ecolor": _INK, "elinewidth": 0.9, "capsize": 2}
+ERROR_BARS_NOTE = "Error bars show the model's median error against the chip."
 
 matplotlib.rcParams.update(
     {
@@ -42,6 +45,7 @@ matplotlib.rcParams.update(
         "legend.frameon": False,
         "svg.hashsalt": "armlattice",  # the same figures give the same file
         "text.parse_math": False,
+        "pdf.fonttype": 42,  # Publishers refuse the default, which is Type 3.
     }
 )
 
@@ -62,8 +66,7 @@ def _error_bars(along: str, figures: Sequence[Figure]) -> dict[str, Any]:
     margins = np.nan_to_num([figure.margin for figure in figures])
     if not margins.any():
         return {}
-    look = {"ecolor": _INK, "elinewidth": 0.9, "capsize": 2}
-    return {f"{along}err": margins, "error_kw": look}
+    return {f"{along}err": margins, "error_kw": dict(ERROR_BARS)}
 
 
 def canvas(height: float) -> tuple[Canvas, Axes]:
@@ -214,6 +217,12 @@ def against_chip(series: Sequence[Points], band: float) -> Canvas:
     return page
 
 
+def save(page: Canvas, path: Path, kind: str) -> None:
+    """Without a date, the same figures give the same file. `kind` is svg, pdf or png."""
+    undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+    page.savefig(path, format=kind, dpi=_DOTS_PER_INCH, metadata=undated.get(kind))
+
+
 class Gallery:
     """Saves figures among the book's sources, and gives the Markdown that shows them."""
 
@@ -227,11 +236,11 @@ class Gallery:
         while name in self._taken:  # A chart and a diagram may both be named after one variant.
             name += "-2"
         self._taken.add(name)
-        page.savefig(self._folder / f"{name}.svg", metadata={"Date": None, "Creator": None})
+        save(page, self._folder / f"{name}.svg", "svg")
         marks = notes(text.get_text() for axes in page.axes for text in axes.texts)
         drawn = (each for axes in page.axes for each in axes.containers)
         if any(isinstance(each, ErrorbarContainer) for each in drawn):
-            marks = f"{_ERROR_BARS_NOTE} {marks}"
+            marks = f"{ERROR_BARS_NOTE} {marks}"
         alt = " ".join(caption.replace('"', "").split())
         body = markup.text(f"{caption} {marks}")
         return f'```{{figure}} /figures/{name}.svg\n:alt: "{alt}"\n\n{body}\n```'

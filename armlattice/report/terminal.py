@@ -1,7 +1,7 @@
 """Tables for the terminal."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -18,12 +18,19 @@ STYLES = {
     "missing": "red",
     "faulty": "red",
 }
+_BETWEEN_COLUMNS = 3
 _MARKS = f" *{wording.ASSUMED}"
 _SIZE_WITHOUT_TERMINAL = (160, 24)  # wide, so that a table in a log is not folded
 
 
 def _console() -> Console:
     return Console(width=shutil.get_terminal_size(_SIZE_WITHOUT_TERMINAL).columns)
+
+
+def fits(columns: Mapping[str, Sequence[str]]) -> bool:
+    """Whether `show` could print these cells, by their headings, without folding any."""
+    widths = (max(map(len, [heading, *cells])) for heading, cells in columns.items())
+    return sum(width + _BETWEEN_COLUMNS for width in widths) - _BETWEEN_COLUMNS <= _console().width
 
 
 def say(line: str) -> None:

@@ -143,7 +143,7 @@ class Freshness:
         toolchain = self._plan.toolchain(origin.target, core, origin.compiler, origin.level)
         return Build(study, entry, toolchain, depth=QUICK.depth)
 
-    def _of_origin(self, origin: Origin) -> str:
+    def of_origin(self, origin: Origin) -> str:
         if reason := self.of_model(origin):
             return reason
         if not (build := self.build(origin)):
@@ -159,7 +159,7 @@ class Freshness:
 
     def of_measurements(self, table: pd.DataFrame) -> list[str]:
         """One reason for each row, as in the two methods below."""
-        return list(map(cache(self._of_origin), origins(table)))
+        return list(map(cache(self.of_origin), origins(table)))
 
     def of_calibration(self, table: pd.DataFrame) -> list[str]:
         judge = cache(self._of_model)

@@ -4,7 +4,9 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from armlattice.backends.imports import with_imports
 from armlattice.backends.modelled import ModelBackend
+from armlattice.catalog import shares
 from armlattice.files import file_digest
 from armlattice.results import models
 from armlattice.results.models import core_digest as core_digest
@@ -42,6 +44,14 @@ def sources_digest(build: Build) -> str:
     """
     units = [_compiling(unit) for unit in build.program.units]
     return programs.digest(units, build.toolchain.flags, _linking(build.toolchain))
+
+
+def description_digest(build: Build) -> str:
+    """Of the workloads and the oracles, and of what the variant declares about itself."""
+    study, entry = build.study, build.entry
+    python = sorted(map(file_digest, with_imports(study.definition_file)))
+    declared = [entry.variant.role, shares.declared(study, entry), study.variable_time(entry)]
+    return programs.digest(python, declared)
 
 
 def program_digest(path: Path) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from armlattice.errors import InputError, unknown
-from armlattice.files import shown
+from armlattice.files import ROOT, shown
 from armlattice.results import compact, models, tables
 
 DATA = "data"
@@ -80,6 +80,18 @@ class Record:
         # Only in a copy of a results folder are the two tables known to come from one run.
         is_copy = not (self.folder / compact.FILE).exists()
         return with_models(table, self.measurements) if is_copy else table
+
+
+def locate(given: str) -> Path:
+    """A results folder, a table, or one of the project's records, as `quick` or `data/quick`.
+
+    An installed package has its records inside it, and not in the current folder.
+    """
+    for path in (Path(given), ROOT / DATA / given, ROOT / given):
+        if path.exists() and (path == Path(given) or path.is_relative_to(ROOT / DATA)):
+            return path
+    recorded = sorted(path.parent.name for path in ROOT.glob(f"{DATA}/*/{MEASUREMENTS}"))
+    raise InputError(f"{given}: no such file, folder or recorded run ({', '.join(recorded)})")
 
 
 def under(root: Path) -> list[Record]:

@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -90,12 +89,16 @@ def _frame(columns: list[str], rows: Iterable[Mapping[str, Any]]) -> pd.DataFram
     return table.astype({column: float for column in columns if column in NUMBERS})
 
 
-def write(path: Path, table: pd.DataFrame) -> None:
+def as_text(table: pd.DataFrame) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(table.columns)
+    writer.writerow(map(_cell, table.columns))
     writer.writerows(map(_cell, row) for row in table.itertuples(index=False))
-    write_whole(path, text.getvalue())
+    return text.getvalue()
+
+
+def write(path: Path, table: pd.DataFrame) -> None:
+    write_whole(path, as_text(table))
 
 
 def write_compact(path: Path, measurements: pd.DataFrame) -> None:
@@ -235,8 +238,3 @@ def read_columns(
     columns = [*texts, *numbers]
     sheet = Sheet(path, read_text(path, MAX_BYTES), columns)
     return pd.DataFrame(_records(sheet, numbers=numbers, key=key), columns=columns)
-
-
-def load(folder: str | os.PathLike[str]) -> pd.DataFrame:
-    """The measurements of a results folder or of a recorded run."""
-    return read(Path(folder) / "measurements.csv")

@@ -15,6 +15,7 @@ from armlattice.toolchain.targets.base import PEER_HEADERS
 
 PRINCIPALS = ("baseline", "paper", "ours")
 """The complete variant of each role. These three are part of every run."""
+FAILURES = "failures"
 CLAIMED = "-claimed"
 """It ends the name of a check or a sample that covers only what some claims need."""
 
@@ -90,6 +91,11 @@ class Build:
     def check(self) -> str:
         """The file that exists once it has passed its checks."""
         return f"checks/{self.toolchain.key}/{self.key}/{self.depth}{self.suffix}.json"
+
+    @property
+    def saved_input(self) -> str:
+        """The file that holds the input on which its check has failed."""
+        return f"{FAILURES}/{self.toolchain.key}/{self.key}.json"
 
     @property
     def suffix(self) -> str:

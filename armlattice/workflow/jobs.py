@@ -1,6 +1,7 @@
 """The inputs and the arguments of each kind of job, for one build, one sample or one plan."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from armlattice.backends.modelled import CHAINS_OWNER, Chains
 from armlattice.backends.registry import MODEL_BACKENDS
 from armlattice.catalog import shares
 from armlattice.catalog.schema import KnownAnswers
+from armlattice.catalog.study import Study
 from armlattice.catalog.yamlfile import Document
 from armlattice.checks.audit import Recipe
 from armlattice.checks.extent import Checks
@@ -164,6 +166,7 @@ def check(build: Build, plan: Plan | None = None) -> Job:
         qemu_version(build.toolchain.target) if recipe else "",
         subject=asdict(build.subject()),
         checks=asdict(checks),
+        saved_input=build.saved_input,
     )
 
 
@@ -250,6 +253,25 @@ def own_outputs(plan: Plan) -> list[str]:
     return [output for study in plan.studies for output in study.experiment.outputs]
 
 
+def sweeps(plan: Plan) -> list[tuple[Study, str]]:
+    """Those of which the run times any point."""
+    timed = (build for build in plan.builds if build.timed and build.entry.sweep)
+    found = {(build.study.name, build.entry.sweep): build.study for build in timed}
+    return [(study, name) for (_, name), study in found.items()]
+
+
+def sweep_files(experiment: str, name: str) -> list[str]:
+    return [f"sweeps/{experiment}/{name}.{suffix}" for suffix in ("csv", "svg")]
+
+
+def sweep(plan: Plan, study: Study, name: str) -> Job:
+    table, plot = sweep_files(study.name, name)
+    described = {"folder": str(plan.catalog.roots[-1]), "experiment": study.name, "name": name}
+    return job(
+        "sweep", [TABLES[0], study.sweeps[name][0].file], table=table, plot=plot, **described
+    )
+
+
 def _selection(plan: Plan) -> dict[str, Any]:
     """Without the options that change neither the tables nor the book."""
     return plan.selection.model_dump(mode="json", exclude={"book", "slurm"})
@@ -276,13 +298,15 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(path for path in files if "__pycache__" not in path.parts)
 
 
-def book(plan: Plan) -> Job:
+def book(plan: Plan, added_outputs: Sequence[str] = ()) -> Job:
+    """`added_outputs` are those of the rules that users have added, for their chapters."""
     # The book's pages include sources, and its figures run the chapters' own code.
     pages = [*_files_in(ROOT / "book"), *_files_in(ROOT / "impl"), *_files_in(PACKAGE / "report")]
+    pages += [path for home in plan.catalog.own_chapters.values() for path in _files_in(home)]
     recorded = (path for root in plan.catalog.roots for path in sorted(root.glob("data/*/*")))
     pages += [path for path in recorded if path.suffix in (".csv", ".json")]
     # The models' code and the memo decide which recorded figures are marked as stale. No rule makes
     # the memo and it may be absent, so it counts by its digest and not as an input.
     models = [path for backend in MODEL_BACKENDS.values() for path in backend.sources]
-    inputs: list[Path | str] = [*TABLES, *own_outputs(plan), *pages, *models]
+    inputs: list[Path | str] = [*TABLES, *own_outputs(plan), *added_outputs, *pages, *models]
     return job("book", inputs, file_digest(PROGRAM_MEMO), selection=_selection(plan))

@@ -1,7 +1,7 @@
 """Tells what armlattice wrote in a results folder from what a user put there.
 
 A run replaces its tables and the folders of its book. It refuses to start if that would cost the
-user a file. In its other folders it writes only paths that name a toolchain, and removes nothing.
+user a file. In its other folders it writes and removes only paths that name a toolchain or a sweep.
 """
 
 import base64

@@ -4,7 +4,7 @@ Each method takes the wildcards of one rule as keywords. A file that the plan do
 be made too, so that a user of Snakemake can build one file by its name.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -12,6 +12,7 @@ from typing import cast
 from armlattice.backends.base import Job
 from armlattice.backends.modelled import CHAINS_OWNER
 from armlattice.backends.registry import DEFAULT, MODEL_BACKENDS
+from armlattice.catalog.paths import GENERATED
 from armlattice.driver.plugin.building import plugin
 from armlattice.driver.subject import Depth
 from armlattice.errors import InputError, choose
@@ -32,11 +33,26 @@ class Recipes:
         self.gem5 = plan.timed_by.program(plan.selection.backend_options)
         """The program that the backend's own rules call, if it has such rules."""
         self.goals = [*jobs.TABLES, *jobs.own_outputs(plan)]
+        for study, name in jobs.sweeps(plan):
+            self.goals += jobs.sweep_files(study.name, name)
+        self._added_outputs: list[str] = []
         if plan.selection.book:
             self.goals.append(jobs.BOOK)
         self._builds = {build.check: build for build in plan.builds}
         self._units: dict[str, Unit] = {}
         """By object file. An object's name holds only a digest of its source and its flags."""
+
+    def want(self, outputs: Iterable[str]) -> None:
+        """Takes the outputs of a rule that a user has added. A run makes those that have no
+        wildcard, except sources, which are made when a variant needs them."""
+        plan = self.plan
+        if plan.named_claims and not plan.selection.book:
+            return
+        wanted = [
+            each for each in outputs if "{" not in each and not each.startswith(f"{GENERATED}/")
+        ]
+        self._added_outputs += wanted
+        self.goals += wanted
 
     def require_tools(self) -> None:
         """Fetches the pinned tools that the plan needs, and names any tool that is missing."""
@@ -181,5 +197,9 @@ class Recipes:
     def tables(self) -> Job:
         return jobs.tables(self.plan)
 
+    def sweep(self, experiment: str, name: str) -> Job:
+        study = self.plan.catalog.study(experiment)
+        return jobs.sweep(self.plan, study, choose("sweep", name, study.sweeps))
+
     def book(self) -> Job:
-        return jobs.book(self.plan)
+        return jobs.book(self.plan, self._added_outputs)

@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -39,6 +40,7 @@ _FEW_JOBS = 20  # a run of no more than these is over before progress would be o
 _FILE_CLOCK_SECONDS = 0.05  # the dates of files come from a coarser clock than time.time()
 _TOOLCHAIN = re.compile(r"/((?:[^/.]+\.){3}[^/.]+)/")
 _STEPS = re.compile(r"(\d+) of (\d+) steps")
+_PRINTS = re.compile(r"undefined reference to .(f?printf|f?puts|putchar)\b")
 _RULE = re.compile(r"(?:local)?rule (\w+):")
 
 
@@ -180,6 +182,19 @@ def _excerpt(text: str, log: Path) -> str:
     return "\n".join(f"  {line[:_LINE_LENGTH]}" for line in lines[:MESSAGE_LINES] + more)
 
 
+def _advice(plan: Plan, out: Path, output: str, text: str) -> Iterator[str]:
+    if _PRINTS.search(text):
+        yield "  Only `armlattice debug` links printf. Put it between #ifdef DEBUG and #endif."
+    for build in plan.builds:
+        if output == build.check and (out / build.saved_input).exists():
+            command = ["armlattice", "debug", build.study.name, build.entry.name]
+            places = {"--folder": (plan.catalog.roots[-1], ""), "--out": (out, "results")}
+            for option, (path, usual) in places.items():
+                command += [] if path == Path.cwd() / usual else [option, shown(path)]
+            yield f"  The input is in {shown(out / build.saved_input)}."
+            yield f"  Replay it with: {shlex.join(command)}"
+
+
 def _failures(plan: Plan, out: Path, since: float) -> list[Failure]:
     """A job failed if it has just written to its log and its output is missing."""
     found: dict[object, Failure] = {}
@@ -189,7 +204,7 @@ def _failures(plan: Plan, out: Path, since: float) -> list[Failure]:
             owners, text = _owners(plan, output), log.read_text(encoding="utf-8", errors="replace")
             if text.startswith(BASELINE_AT_FAULT):
                 owners = _sharing_the_baseline(plan, owners, text)
-            message = _excerpt(text, log)
+            message = "\n".join([_excerpt(text, log), *_advice(plan, out, output, text)])
             found.setdefault(owners or output, Failure(output, message, owners))  # once a variant
     if not found:
         log = out / ownership.LOG

@@ -24,6 +24,7 @@ localrules:
     watcher,
     chains,
     tables,
+    sweep,
     book,
 
 

@@ -1,4 +1,6 @@
-from armlattice.workflow.jobs import BOOK, TABLES
+from armlattice.workflow.jobs import BOOK, TABLES, sweep_files
+
+SWEEP = sweep_files("{experiment}", "{name}")
 
 
 rule tables:
@@ -16,6 +18,25 @@ rule tables:
         runtime=10,
     params:
         **params_of(RECIPES.tables),
+    shell:
+        RUN_HERE
+
+
+rule sweep:
+    """The table and the plot of one sweep."""
+    input:
+        inputs_of(RECIPES.sweep),
+    output:
+        SWEEP,
+    log:
+        "logs/" + SWEEP[0] + ".log",
+    container:
+        None
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        **params_of(RECIPES.sweep),
     shell:
         RUN_HERE
 

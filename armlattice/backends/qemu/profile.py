@@ -10,6 +10,7 @@ from armlattice.backends.timer import time_case
 from armlattice.driver.plugin.model import Model
 from armlattice.driver.plugin.table import CAUSES
 from armlattice.driver.subject import Subject
+from armlattice.errors import choose
 from armlattice.isa.listing import Line
 from armlattice.operation import Operation, Workload
 
@@ -46,13 +47,25 @@ def _innermost_loops(model: Model, rows: dict[int, Row]) -> list[list[Row]]:
     return loops
 
 
-def _hottest_loop(model: Model, rows: dict[int, Row]) -> list[Row]:
-    """The innermost loop with the most cycles or, in straight-line code, the busiest function."""
-    bodies = _innermost_loops(model, rows)
-    if not bodies:
-        for name in sorted({row["function"] for row in rows.values()}):
-            bodies.append([row for row in rows.values() if row["function"] == name])
-    return max(bodies, key=lambda body: sum(row["cycles"] for row in body))
+def cycles_of(rows: list[Row]) -> float:
+    return float(sum(row["cycles"] for row in rows))
+
+
+def _busiest_function(rows: dict[int, Row]) -> list[Row]:
+    name = _function_totals(rows)[0]["function"]
+    return [row for row in rows.values() if row["function"] == name]
+
+
+def _rows_of(function: str, rows: dict[int, Row]) -> dict[int, Row]:
+    """A compiler's copies of the function, such as `NAME.constprop.0`, count as the function."""
+    ran = dict.fromkeys(total["function"] for total in _function_totals(rows))
+    kind = "function among those that this call runs"
+    wanted = choose(kind, function, ran | dict.fromkeys(name.partition(".")[0] for name in ran))
+    return {
+        address: row
+        for address, row in rows.items()
+        if wanted in (row["function"], row["function"].partition(".")[0])
+    }
 
 
 def _executed_instructions(model: Model, counters: dict[str, float]) -> dict[int, Row]:
@@ -64,35 +77,48 @@ def _executed_instructions(model: Model, counters: dict[str, float]) -> dict[int
             row["function"] = model.program.function_at(line.address)
             row["text"] = line.text
             row["address"] = line.address
+            row["line"] = line
             rows[line.address] = row
     return rows
 
 
 def _function_totals(rows: dict[int, Row]) -> list[Row]:
-    """A row for each function, with the busiest first."""
+    """A row for each function, with the busiest first. Its first instruction counts its calls."""
     summed = (*PROFILE_COUNTERS, "cycles")
     totals: dict[str, Row] = {}
     for row in rows.values():
         name = row["function"]
         if name not in totals:
-            totals[name] = {"function": name, **dict.fromkeys(summed, 0)}
+            totals[name] = {"function": name, "calls": row["executed"], **dict.fromkeys(summed, 0)}
         for counter in summed:
             totals[name][counter] += row[counter]
     return sorted(totals.values(), key=lambda total: -total["cycles"])
 
 
 def profile(
-    timer: QemuTimer, subject: Subject, operation: Operation, workload: Workload, whole: bool
+    timer: QemuTimer,
+    subject: Subject,
+    operation: Operation,
+    workload: Workload,
+    whole: bool,
+    function: str | None = None,
 ) -> dict[str, Any]:
-    """`timer` must have been made with `profile`, so that it counts for each instruction."""
+    """`timer` must have been made with `profile`, so that it counts for each instruction.
+
+    `within` and the loops are those of `function` if one is named, and else of the whole call.
+    """
     measure = partial(time_case, timer, subject, operation, warm=workload.warm)
     counters, method = workloads.estimate(workload, whole, measure)
     rows = _executed_instructions(timer.model, counters)
-    loop = _hottest_loop(timer.model, rows)
+    within = _rows_of(function, rows) if function else rows
+    loops = sorted(_innermost_loops(timer.model, within), key=cycles_of, reverse=True)
+    loop = loops[0] if loops else _busiest_function(within)
     return {
         "parameters": workload.parameters,
         "method": method,
         "functions": _function_totals(rows),
+        "within": list(within.values()),
+        "loops": loops,
         "loop": loop,
         "loop_source": timer.model.program.source_line(loop[0]["address"]),
     }

@@ -99,7 +99,7 @@ class Prover:
             try:
                 outputs.verify(self._running.session, operation, [witness])
             except CheckError as error:
-                raise CheckError(
+                raise error.reworded(
                     f"{operation.name} is refuted: {self._blame(gap.address, gap.reason)}.\n"
                     f"{error}\n{_written_out(operation, values)}",
                     check="proof",
@@ -127,7 +127,7 @@ class Prover:
             )
             bulk.by_oracle(batch, self._running.run(batch))
         except CheckError as error:
-            raise CheckError(
+            raise error.reworded(
                 f"{operation.name} is refuted: it is not congruent to the oracle.\n{error}",
                 check="proof",
             ) from None

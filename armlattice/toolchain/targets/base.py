@@ -98,6 +98,10 @@ class Target:
         """The command that runs a program in QEMU. Further options go after its first word."""
         return [self.qemu.path, "-cpu", "max" if extended else self.plain_cpu]
 
+    def awaiting_gdb(self, socket: Path) -> list[str]:
+        """The options with which its emulator waits for a debugger on this Unix socket."""
+        return ["-g", str(socket)]
+
     def made(self, header: bytes) -> bool:
         """Whether a file that starts with these bytes holds this target's code."""
         machine = int.from_bytes(header[_ELF_MACHINE], "little")

@@ -1,5 +1,7 @@
 """Firmware for the Cortex-M4 of an STM32F4, with no operating system."""
 
+from pathlib import Path
+
 from armlattice.files import ROOT
 from armlattice.toolchain import pinned
 from armlattice.toolchain.targets.base import (
@@ -50,6 +52,9 @@ class Firmware(Target):
         """This board of QEMU's has an STM32F405."""
         board = ["-machine", "netduinoplus2", "-nodefaults", "-display", "none"]
         return [self.qemu.path, *board, "-semihosting-config", "enable=on,target=native", "-kernel"]
+
+    def awaiting_gdb(self, socket: Path) -> list[str]:
+        return ["-S", "-gdb", f"unix:{socket},server=on,wait=off"]
 
     def made(self, header: bytes) -> bool:
         return super().made(header) and int.from_bytes(header[_ENTRY_POINT], "little") in _FLASH
