@@ -249,6 +249,30 @@ def debug(
 
 
 @app.command()
+def schedule(
+    paper: str,
+    variant: str,
+    core: Annotated[str, Option(help="The core to schedule for.")],
+    name: Annotated[str | None, Option(help="Of the new variant. Default: VARIANT-CORE.")] = None,
+    source: Annotated[str | None, Option(help="Only the marked file of this name.")] = None,
+    write: Annotated[
+        Path | None, Option(help="Only write the rescheduled source here.", dir_okay=False)
+    ] = None,
+    out: Out = RESULTS,
+    folder: Folder = HERE,
+    toolchain: Toolchain = "",
+) -> None:
+    """Have SLOTHY reschedule a variant's marked loops, as a new variant."""
+    from armlattice.commands import schedule as command
+
+    request = command.Request(paper=paper, variant=variant, core=core, name=name, source=source)
+    if write:
+        command.write_source(request, write, folder)
+    else:
+        command.schedule(request, folder, out)
+
+
+@app.command()
 def profile(
     paper: str,
     operation: str,

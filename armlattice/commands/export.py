@@ -98,7 +98,9 @@ def _fastest(candidates: Candidates, out: Path) -> Build:
 def as_member(build: Build) -> library.Member:
     offered = build.study.experiment.library
     assert offered
-    return library.Member(build.key, build.program, offered.headers, offered.prefixes)
+    return library.Member(
+        build.key, build.program, offered.headers, offered.prefixes, build.definition
+    )
 
 
 def export(

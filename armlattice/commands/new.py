@@ -64,13 +64,6 @@ def _listed_sources(
     return listed
 
 
-def _anchored(flag: str, folder: Path) -> str:
-    """An include folder is relative to the variant's file, and the copy lies elsewhere."""
-    if flag.startswith("-I"):
-        return f"-I{folder / flag.removeprefix('-I')}"
-    return flag
-
-
 def _description(
     origin: Entry, kernel: str, targets: list[str], copies: dict[Path, str], needs: list[str]
 ) -> dict[str, Any]:
@@ -88,12 +81,8 @@ def _description(
         "kernels": {other: deepcopy(listed) for other in together},
         "targets": targets,
         "base": origin.name if origin_has_more else variant.base,
-        "options": variant.options,
-        "flags": [_anchored(flag, origin.file.parent) for flag in variant.flags],
+        **starting.settings_of(origin),
         "needs": needs,
-        "variable_time": variant.variable_time,
-        "hashing": list(variant.hashing or ()),
-        "permutation": list(variant.permutation),
     }
     return {
         key: value

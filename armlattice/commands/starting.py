@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from armlattice.catalog.index import Catalog
 from armlattice.catalog.schema import valid_name
-from armlattice.catalog.study import Study
+from armlattice.catalog.study import Entry, Study
 from armlattice.errors import InputError
 from armlattice.files import shown
 from armlattice.toolchain.targets import TARGETS
@@ -30,6 +31,25 @@ def free_name(study: Study, name: str) -> str:
 
 def variants_folder(folder: Path, study: Study) -> Path:
     return folder / "experiments" / study.name / "variants"
+
+
+def _anchored(flag: str, folder: Path) -> str:
+    """An include folder is relative to the variant's file, and the new variant lies elsewhere."""
+    if flag.startswith("-I"):
+        return f"-I{folder / flag.removeprefix('-I')}"
+    return flag
+
+
+def settings_of(origin: Entry) -> dict[str, Any]:
+    """The fields that a new variant needs, for a copy of the origin's sources to act as they do."""
+    variant = origin.variant
+    return {
+        "options": variant.options,
+        "flags": [_anchored(flag, origin.file.parent) for flag in variant.flags],
+        "variable_time": variant.variable_time,
+        "hashing": list(variant.hashing or ()),
+        "permutation": list(variant.permutation),
+    }
 
 
 def write_new_files(files: Mapping[Path, str]) -> None:

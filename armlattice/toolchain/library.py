@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from armlattice.errors import CheckError
 from armlattice.files import ROOT, write_whole
-from armlattice.toolchain import programs
+from armlattice.operation import Definition
+from armlattice.toolchain import nist, programs
 from armlattice.toolchain.compilers import binutil
 from armlattice.toolchain.elf import Elf
 from armlattice.toolchain.headers import with_headers
@@ -35,6 +36,8 @@ class Member(NamedTuple):
     headers: Sequence[str]
     prefixes: tuple[str, ...]
     """Of its public names."""
+    definition: Definition = Definition({})
+    """Those of its schemes that can have NIST's functions get them."""
 
 
 def _run(*command: str | Path) -> None:
@@ -62,17 +65,24 @@ def _object(chosen: Member, out: Path, names: dict[str, str], scratch: Path) -> 
     """One object for a paper. Its other symbols become local, since papers share their names."""
     toolchain, paper = chosen.program.toolchain, chosen.key.partition("/")[0]
     member = scratch / f"{paper}.o"
-    stub = programs.Unit(toolchain, SOURCES / "declassify.c")
-    _run(*stub.command, "-c", "-o", scratch / "declassify.o")
+    entries = nist.public_names(paper, chosen.definition)
     objects = [
         out / unit.object
         for unit in chosen.program.units
-        if HARNESS not in unit.source.parents and unit.source.name != "entries.c"
+        if HARNESS not in unit.source.parents and (entries or unit.source.name != "entries.c")
     ]
     target = TARGETS[toolchain.target]
     link = [target.gcc.path, *target.flags, "-r", "-nostdlib", "-flinker-output=nolto-rel"]
-    _run(*link, *dict.fromkeys(objects), scratch / "declassify.o", "-o", member)
-    public = {old: new for old, new in names.items() if old in Elf(member).addresses}
+    stubs = ["declassify"]
+    if any(scheme.api and scheme.api.own_draws for scheme in nist.offered(chosen.definition)):
+        stubs.append("draws")
+        link.append("-Wl,--wrap=random_draw")
+    for stub in stubs:
+        objects.append(scratch / f"{stub}.o")
+        _run(*programs.Unit(toolchain, SOURCES / f"{stub}.c").command, "-c", "-o", objects[-1])
+    _run(*link, *dict.fromkeys(objects), "-o", member)
+    defined = Elf(member).addresses
+    public = {old: new for old, new in (names | entries).items() if old in defined}
     options = [f"--redefine-sym={old}={new}" for old, new in public.items()]
     options += [f"--keep-global-symbol={new}" for new in public.values()]
     _run(binutil(toolchain.target, "objcopy"), "--strip-debug", *options, member)
@@ -89,6 +99,9 @@ def write_library(chosen: Sequence[Member], out: Path, folder: Path, version: st
     for member in chosen:
         names = _headers(member, folder / "include")
         members.append(_object(member, out, names, scratch))
+        for scheme in nist.offered(member.definition):
+            paper = member.key.partition("/")[0]
+            nist.write_scheme(paper, member.definition, scheme, folder / "nist" / scheme.name)
     fields = {
         "Name": "armlattice",
         "Description": f"Lattice cryptography for {target}. Research code.",

@@ -7,6 +7,7 @@ be made too, so that a user of Snakemake can build one file by its name.
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import cast
 
 from armlattice.backends.base import Job
@@ -21,7 +22,7 @@ from armlattice.toolchain.compilers import COMPILER_TOOLS, LEVELS, SANITIZED, To
 from armlattice.toolchain.programs import Program, Unit
 from armlattice.toolchain.targets import TARGETS
 from armlattice.workflow import jobs
-from armlattice.workflow.builds import CLAIMED, Build, Sample, variant_program
+from armlattice.workflow.builds import CLAIMED, Build, Sample, kernel_units, variant_program
 from armlattice.workflow.examination import with_references
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.profiles import FULL, QUICK
@@ -193,6 +194,15 @@ class Recipes:
         if path not in self._preparations:
             raise InputError(f"{path} is not part of this run; name its setting with --config")
         return self._preparations[path]
+
+    def variant_files(self, experiment: str, variant: str) -> list[Path]:
+        entry, found = self.plan.catalog.study(experiment).variant(variant), []
+        for target in entry.sources:
+            toolchain = Toolchain(target, core="", compiler="gcc", level="")
+            units = kernel_units(entry, toolchain, entry.suppliers())
+            found += [path for unit in units for path in unit.inputs]
+        described = (supplier.file for supplier in entry.suppliers().values())
+        return list(dict.fromkeys([*described, *found]))
 
     def tables(self) -> Job:
         return jobs.tables(self.plan)

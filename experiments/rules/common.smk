@@ -2,13 +2,15 @@
 # armlattice/workflow/recipes.py. Every job writes its messages to logs/OUTPUT.log, where
 # `armlattice run` looks for them.
 
-from functools import cache
+from functools import cache, partial
 
 from armlattice.toolchain import container as boxed
 
 PYTHON = boxed.PYTHON if PLAN.selection.container else sys.executable
 RUN_JOB = "{PYTHON:q} -P -m {params.module:q} {output[0]:q} {params.arguments:q} > {log:q} 2>&1"
 RUN_HERE = RUN_JOB.replace("PYTHON", "sys.executable")  # outside any container
+
+ARMLATTICE = [sys.executable, "-P", "-m", "armlattice"]
 
 TOOLCHAIN = "{target}.{core}.{compiler}.{level}"
 NAME = r"[^/.]+"
@@ -58,6 +60,12 @@ def params_of(recipe):
         "versions": part_of(recipe, lambda job: job.versions),
         "contents": contents_of(recipe),
     }
+
+
+def variant_files(experiment, variant):
+    """For a user's rule: as its input, a variant's files, its sources and their headers."""
+    recipe = partial(RECIPES.variant_files, experiment, variant)
+    return lambda wildcards: list(map(sources.without_braces, answer(recipe, ())))
 
 
 def follow_contents(added):

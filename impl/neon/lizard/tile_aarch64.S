@@ -78,6 +78,7 @@ function_begin lizard_tile
     each_row ld1, x6
 
 1:  //    A           k     S       old  next S       next A  in the spare slot
+slothy_start: // for `armlattice schedule`
     phase 0, 1, 2, 3, 0, 4, 8,  9,  3,   10, 11, 32,  4, 64,  prfm pldl1keep, [panel, #384]
     phase 0, 1, 2, 3, 1, 5, 10, 11, 4,   8,  9,  64,  5, 80,  prfm pldl1keep, [strip, #256]
     phase 0, 1, 2, 3, 2, 6, 8,  9,  5,   10, 11, 96,  6, 96,  prfm pldl1keep, [panel, #448]
@@ -87,6 +88,7 @@ function_begin lizard_tile
     phase 4, 5, 6, 7, 2, 6, 8,  9,  1,   10, 11, 224, 2, 160, add panel, panel, #256
     subs    depth, depth, #8
     phase 4, 5, 6, 7, 3, 7, 10, 11, 2,   8,  9,  0,   3, 176, add strip, strip, #128
+slothy_end:
     b.ne    1b
 
     each_row st1, tile

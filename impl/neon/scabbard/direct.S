@@ -73,7 +73,9 @@ function_end scabbard_toom3
 // The slides print no listing, and say that the method is the same.
 function_begin scabbard_toom4
     mov     x8, #4
-1:  ldp     q2, q3, [x1, #128]
+1:
+slothy_start:                               // for `armlattice schedule`
+    ldp     q2, q3, [x1, #128]
     ldp     q4, q5, [x1, #256]
     ldp     q6, q7, [x1, #384]
     ldp     q0, q1, [x1], #32
@@ -101,6 +103,7 @@ function_begin scabbard_toom4
     on_two  add, 16, 17, 16, 17, 0, 1
     stp     q16, q17, [x0, #640]            // at 2
     stp     q0, q1, [x0], #32
+slothy_end:
     subs    x8, x8, #1
     b.ne    1b
     ret

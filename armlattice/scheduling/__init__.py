@@ -1,0 +1,1 @@
+"""Internal: has SLOTHY reschedule the marked parts of an assembly file."""
