@@ -1,5 +1,6 @@
 """Internal: the command line. Each command imports what it needs, so that --help comes quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -45,6 +46,7 @@ Toolchain = Annotated[
         callback=_select_toolchain,
     ),
 ]
+_YOUNG_OBJECTS = 100_000  # At the default, collecting takes a fifth of the time that imports take.
 HERE, RESULTS = Path(), Path("results")
 
 
@@ -469,6 +471,7 @@ def export(
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an ASCII terminal has no multiplication sign
     try:

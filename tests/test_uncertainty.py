@@ -119,7 +119,7 @@ def test_claims_carry_the_error_and_the_assumption(measured, capsys):
 
 
 def test_a_ranking_says_what_is_too_close(measured, capsys):
-    catalog, _, errors, table = measured
+    _, catalog, errors, table = measured
     rankings.show(table, ["close"], errors, catalog, tables.frame("variants.csv", []))
     mine, heir, board = capsys.readouterr().out.split(" backend\n")[1:]
     assert re.findall(r"(\w+) +[\d,]+ ±10% +≈", mine) == ["paper"]

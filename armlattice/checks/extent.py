@@ -50,6 +50,11 @@ class Checks:
     """Those of the kernels, where an operation is checked only if one of them has its function."""
     watcher: str = ""
     """The plugin that follows the stack pointer."""
+    awaited: bool = False
+    """Whether the run has little else to do meanwhile, so that this may use every processor."""
+
+
+_MOST_PROCESSES = 4
 
 
 class Extent:
@@ -81,6 +86,12 @@ class Extent:
         own = self._checks.own
         changed = operation.name in own or any(name in own for name in operation.uses)
         return changed and operation.name in self._checks.kernels
+
+    @property
+    def worth_a_process(self) -> list[Operation]:
+        """The kernels whose proofs and many inputs take seconds."""
+        own = filter(self.is_own_kernel, self.operations) if self.effort.thorough else ()
+        return list(own)[:_MOST_PROCESSES]
 
     def judged_cases(self, operation: Operation) -> Iterator[cases.Case]:
         """Those that the oracle judges one by one."""

@@ -2,12 +2,13 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from armlattice.checks import answers, audit, cases, outputs, portability, state
+from armlattice.checks import ahead, answers, audit, cases, outputs, portability, state
 from armlattice.checks.bulk import Program
 from armlattice.checks.effort import LIGHT
 from armlattice.checks.extent import Checks, Extent
@@ -16,8 +17,18 @@ from armlattice.driver.plugin import watcher
 from armlattice.driver.subject import Subject
 from armlattice.errors import BASELINE_AT_FAULT, CheckError
 from armlattice.isa.listing import Line, disassemble
+from armlattice.operation import Operation
 from armlattice.toolchain.elf import Elf
 from armlattice.toolchain.targets import TARGETS, target_of
+
+if TYPE_CHECKING:
+    from armlattice.checks.proofs.prover import Prover
+
+
+class _Depth(NamedTuple):
+    proof: str | None
+    """Why the operation is not proved, an empty text if it is, or nothing if none was tried."""
+    tried: int
 
 
 class _Suite:
@@ -72,10 +83,10 @@ class _Suite:
                 check="calling-convention",
             ) from None
 
-    def _watch(self) -> None:
+    def _watch(self, operations: Sequence[Operation]) -> None:
         plugin = Path(self._checks.watcher)
         with watcher.watch(self._subject, self._elf, self._lines, plugin) as watched:
-            for operation in self._operations:
+            for operation in operations:
                 if sizes := self._extent.main_sizes(operation):
                     costs, remark = state.watched_calls(watched, self._elf, operation, sizes)
                     self._costs[operation.name] = costs
@@ -103,40 +114,44 @@ class _Suite:
             whole = (cases.typical(operation, size) for size in self._extent.whole_sizes(operation))
             self._tried[operation.name] += outputs.verify(self._program.session, operation, whole)
 
-    def _prove(self) -> None:
-        sizes = {each.name: self._extent.proved_sizes(each) for each in self._operations}
-        if not any(sizes.values()):
-            return
+    @cached_property
+    def _prover(self) -> "Prover":
         # Most builds have nothing to prove, and are spared the time that loading the prover takes.
         from armlattice.checks.proofs.prover import Prover
 
-        prover = Prover(self._elf, self._lines, self._program, self._extent.effort.thorough)
-        for operation in self._operations:
-            if sizes[operation.name]:
-                self._proofs[operation.name] = prover.prove(operation, sizes[operation.name])
+        return Prover(self._elf, self._lines, self._program, self._extent.effort.thorough)
 
-    def _volume(self) -> None:
-        reference, extent = None, self._extent
+    @cached_property
+    def _volume(self) -> Volume:
+        reference = None
         if self._checks.reference:
             baseline = Subject(**self._checks.reference)
             reference = Program(baseline, Path(baseline.program), self._stack)
-        volume = Volume(self._program, reference, extent.effort)
-        for operation in self._operations:
-            name = operation.name
-            for size in extent.altered_sizes(operation):
-                self._tried[name] += volume.altered(operation, size)
-            if not extent.gets_volume(operation):
-                continue
+        return Volume(self._program, reference, self._extent.effort)
+
+    def _in_depth(self, operation: Operation) -> _Depth:
+        """The proof and the many inputs, which take most of a check's time."""
+        extent, volume, proof = self._extent, self._volume, None
+        if self._subject.emulator and (sizes := extent.proved_sizes(operation)):
+            proof = self._prover.prove(operation, sizes)
+        tried = sum(volume.altered(operation, size) for size in extent.altered_sizes(operation))
+        if extent.gets_volume(operation):
             guessed = (guessed_cost(operation, size) for size in extent.main_sizes(operation))
-            costs = self._costs.get(name) or list(guessed)
+            costs = self._costs.get(operation.name) or list(guessed)
             # Where a proof was tried in vain, only volume is left, so no size has to share.
-            unproved = bool(self._proofs.get(name))
-            counts = volume.counts(operation, costs, extent.is_own_kernel(operation), each=unproved)
+            counts = volume.counts(operation, costs, extent.is_own_kernel(operation), bool(proof))
             for cost, count in zip(costs, counts, strict=True):
                 volume.mixed(operation, cost, count)
-            self._tried[name] += sum(counts)
+            tried += sum(counts)
+        return _Depth(proof, tried)
 
-    def run(self) -> dict[str, Any]:
+    def alone_in_depth(self, operation: Operation) -> _Depth:
+        """The same, for a process that does nothing else."""
+        if self._checks.watcher:
+            self._watch([operation])
+        return self._in_depth(operation)
+
+    def run(self, early: ahead.Ahead[_Depth]) -> dict[str, Any]:
         checks = self._checks
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory()))
         recipe = audit.Recipe(**checks.recipe) if checks.recipe else None
@@ -158,16 +173,18 @@ class _Suite:
             self._distrust_callees(instrumented, callees)
             self._state(instrumented)
         if checks.watcher:
-            self._watch()
+            self._watch(self._operations)
         called = recipe.entered() if recipe and checks.mach_o else None
         for elf_object, command in checks.mach_o.items():
             portability.mach_o(command, Path(elf_object), folder / "mach-o.o", called)
         traces = self._constant_time(recipe, instrumented) if recipe else 0
         if checks.effort:
             self._whole_sizes()
-            if emulated:
-                self._prove()
-            self._volume()
+            for operation in self._operations:
+                proof, tried = early.result(operation.name) or self._in_depth(operation)
+                self._tried[operation.name] += tried
+                if proof is not None:
+                    self._proofs[operation.name] = proof
         return {
             "cases": self._tried.total(),
             "known_answers": known_answers,
@@ -179,9 +196,16 @@ class _Suite:
         }
 
 
-def _run(subject: Subject, checks: Checks) -> dict[str, Any]:
+def _alone_in_depth(subject: Subject, checks: Checks, operation: Operation) -> _Depth:
     with ExitStack() as stack:
-        return _Suite(subject, checks, stack).run()
+        return _Suite(subject, checks, stack).alone_in_depth(operation)
+
+
+def _run(subject: Subject, checks: Checks) -> dict[str, Any]:
+    early = Extent(subject, checks).worth_a_process if checks.awaited else []
+    pieces = {each.name: partial(_alone_in_depth, subject, checks, each) for each in early}
+    with ahead.started(pieces) as started, ExitStack() as stack:
+        return _Suite(subject, checks, stack).run(started)
 
 
 def _caught(error: CheckError, wanted: str) -> dict[str, str]:

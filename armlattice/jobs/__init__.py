@@ -10,6 +10,12 @@ from typing import Any
 from armlattice.errors import ArmlatticeError
 from armlattice.files import write_whole
 
+_YOUNG_OBJECTS = 100_000  # At the default, collecting takes a fifth of the time that imports take.
+
+
+if sys.argv[0] == "-m":  # Python is about to run one of these modules.
+    gc.set_threshold(_YOUNG_OBJECTS)
+
 
 def serve(job: Callable[..., Any]) -> None:
     """Calls `job` with the JSON object's fields, and writes its result as the output."""

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 
 from armlattice.toolchain import pinned, sanitizers
 from armlattice.toolchain.machine import LINUX
@@ -116,7 +117,7 @@ class Toolchain:
         """GCC links Clang's Arm objects too, which spares installing a second linker."""
         return self.built_for.gcc if self.is_clang and not self.hosted else self.tool
 
-    @property
+    @cached_property
     def version(self) -> str:
         """The exact versions of all that compiles, assembles and links."""
         tools = dict.fromkeys([self.tool, self._linking_tool])

@@ -85,6 +85,12 @@ class Examination:
         at_home = build.in_focus and not build.only
         return THOROUGH if (entry.sweep or entry.name) in experiment.thorough and at_home else LIGHT
 
+    @property
+    def is_awaited(self) -> bool:
+        """A variant with a file of its own is edited and run again, while all else stays made."""
+        entry = self.build.entry
+        return not entry.sweep and entry.file != self.build.study.document.path
+
     @cached_property
     def reference(self) -> Build | None:
         """The baseline, which judges many inputs far faster than the oracle can."""

@@ -155,6 +155,7 @@ def check(build: Build, plan: Plan | None = None) -> Job:
         reference=asdict(reference.subject()) if reference else None,
         objects=[unit.object for unit in kernels] if has_optional else [],
         watcher=watcher,
+        awaited=examination.is_awaited,
     )
     return job(
         "check",

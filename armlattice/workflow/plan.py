@@ -15,7 +15,7 @@ from armlattice.errors import InputError, choose
 from armlattice.toolchain.compilers import COMPILER_TOOLS, LEVELS, SANITIZED, Toolchain
 from armlattice.toolchain.extensions import host_extensions
 from armlattice.toolchain.machine import LINUX
-from armlattice.toolchain.programs import digest
+from armlattice.toolchain.programs import ASSEMBLY_SUFFIXES, digest
 from armlattice.toolchain.targets import HOST, TARGETS
 from armlattice.workflow import needs
 from armlattice.workflow.builds import PRINCIPALS, Build, Sample
@@ -27,6 +27,12 @@ class _Setting(NamedTuple):
     core: str
     compiler: str
     level: str
+
+
+def _has_c(entry: Entry, target: str) -> bool:
+    suppliers = entry.suppliers()
+    own = (path for kernel in entry.replaced for path in suppliers[kernel].sources[target][kernel])
+    return any(path.suffix not in ASSEMBLY_SUFFIXES for path in own)
 
 
 class Plan:
@@ -222,9 +228,15 @@ class Plan:
             for name in entry.sources
             if name in (self.named_targets or TARGETS) and TARGETS[name].hosted == entry.host_only
         ]
-        home, profile = study.experiment.platform, FULL if named else self.profile
-        axes = self.named_cores or [home.core], profile.compilers(home), profile.levels(home)
-        return self._toolchains(targets, itertools.starmap(_Setting, itertools.product(*axes)))
+        home, found = study.experiment.platform, []
+        for target in targets:
+            # Assembly gives the same instructions under every compiler, at every level.
+            profile = (FULL if named else self.profile) if _has_c(entry, target) else QUICK
+            axes = self.named_cores or [home.core], profile.compilers(home), profile.levels(home)
+            found += self._toolchains(
+                [target], itertools.starmap(_Setting, itertools.product(*axes))
+            )
+        return found
 
     def _candidates(self, study: Study, entry: Entry) -> Iterator[Build]:
         timed = list(self._timed_builds(study, entry))

@@ -9,16 +9,16 @@ under Nix, Snakemake runs unchanged.
 """
 
 import gc
+import importlib
 import sys
 from importlib.metadata import version
 
-from snakemake import cli
-from snakemake.exceptions import print_exception
-
 TESTED_RELEASE = "9.27."
+_YOUNG_OBJECTS = 100_000  # At the default, collecting takes a fifth of the time that imports take.
 
 
 def main() -> bool:
+    cli = importlib.import_module("snakemake.cli")
     sys.argv[0] = "snakemake"  # as its messages name it
     if not version("snakemake").startswith(TESTED_RELEASE):
         cli.main(sys.argv[1:])  # it ends the process
@@ -28,11 +28,12 @@ def main() -> bool:
             arguments.max_jobs_per_timespan = None
         return bool(cli.args_to_api(arguments, parser))
     except Exception as error:
-        print_exception(error)
+        importlib.import_module("snakemake.exceptions").print_exception(error)
         return False
     finally:
         gc.freeze()  # collecting at exit takes a fifth of a short run
 
 
 if __name__ == "__main__":
+    gc.set_threshold(_YOUNG_OBJECTS)
     sys.exit(0 if main() else 1)
