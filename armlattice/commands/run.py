@@ -4,8 +4,8 @@ import importlib
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from armlattice.catalog import options
@@ -18,6 +18,9 @@ from armlattice.workflow.arguments import only_reports
 from armlattice.workflow.jobs import BOOK
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
+
+_OUTCOME = "armlattice.commands.outcome"
+_SECONDS_TO_START_SNAKEMAKE = 0.5
 
 
 def _warnings(plan: Plan) -> Iterator[str]:
@@ -52,15 +55,14 @@ def run(selection: Selection, out: Path, arguments: Sequence[str]) -> None:
     for warning in _warnings(plan):
         print(f"warning: {warning}", file=sys.stderr)
     # The summary's libraries take a second to load, which can pass while Snakemake starts.
-    with ThreadPoolExecutor(1) as loader:
-        outcome = loader.submit(importlib.import_module, "armlattice.commands.outcome")
-        failures = runner.run(plan, out, arguments)
+    threading.Timer(_SECONDS_TO_START_SNAKEMAKE, importlib.import_module, [_OUTCOME]).start()
+    failures = runner.run(plan, out, arguments)
     if only_reports(arguments):
         return
     # After any other failure, the tables in the folder may be those of an earlier run.
     tables_are_current = all(failure.variants or failure.output == BOOK for failure in failures)
     if tables_are_current and (out / "claims.csv").exists():
-        outcome.result().summarise(plan, out, failures)
+        importlib.import_module(_OUTCOME).summarise(plan, out, failures)
     sys.stdout.flush()
     if plan.faults:
         raise InputError("\n\n".join(map(str, [*plan.faults, *failures])))

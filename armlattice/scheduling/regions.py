@@ -13,7 +13,7 @@ from pathlib import Path
 
 from armlattice.errors import InputError
 from armlattice.files import read_text, shown
-from armlattice.isa.listing import Line, disassemble
+from armlattice.isa.listing import Line, disassemble_bytes
 from armlattice.toolchain.elf import Elf
 from armlattice.toolchain.programs import Unit
 
@@ -69,19 +69,19 @@ def instructions(unit: Unit) -> dict[Region, list[Line]]:
         if done.returncode:
             raise InputError(f"{shown(unit.source)} does not assemble:\n{done.stderr}")
         elf = Elf(output)
-        addresses, lines = elf.addresses, disassemble(elf)
     found = {}
     for region in marked(unit.source):
-        first, last = (addresses.get(label + region.suffix, 0) for label in (START, END))
-        inside = [line for line in lines if first <= line.address < last]
+        labels = START + region.suffix, END + region.suffix
+        code = elf.between(*labels) if elf.addresses.keys() >= set(labels) else b""
+        if code is None:
+            raise InputError(f"{region.place}: this region ends in another section")
+        inside = disassemble_bytes("a64", 0, code, thumb=False)
         for line in inside:
-            if line.instruction.branch or _NEEDS_THE_LINKER.match(line.text):
+            if line.instruction.branch or not line.instruction.kind or _NEEDS_THE_LINKER.match(line.text):
                 raise InputError(
                     f"{region.place}: this region holds {line.text!r}. Mark a loop's body, "
-                    "without branches and without the addresses of symbols"
+                    "without branches, data or the addresses of symbols"
                 )
-        if sum(line.size for line in inside) != last - first:
-            raise InputError(f"{region.place}: this region is not plain code in one section")
         if inside:
             found[region] = inside
     return found

@@ -68,6 +68,7 @@ class Solver:
     """The mnemonics that it could not take. Such an instruction stays where it is."""
 
     def __post_init__(self) -> None:
+        logging.disable()  # It writes hundreds of lines for each instruction that it cannot read.
         self._slothy: Any = importlib.import_module("slothy")
         self._architecture: Any = importlib.import_module("slothy.targets.aarch64.aarch64_neon")
         self._model: Any = importlib.import_module(f"slothy.targets.aarch64.{_MODELS[self.core]}")
@@ -99,7 +100,6 @@ class Solver:
         kinds = self._architecture.RegisterType
         every = {name for kind in kinds for name in kinds.list_registers(kind)}
         logger = logging.getLogger("slothy")
-        logger.setLevel(logging.CRITICAL)
         slothy = self._slothy.Slothy(self._architecture, self._model, logger=logger)
         settings = slothy.config
         settings.outputs, settings.inputs_are_outputs = written, True

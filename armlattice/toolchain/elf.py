@@ -119,6 +119,14 @@ class Elf:
             if symbol.name.startswith("count.") and symbol.name.count(".") > 1
         }
 
+    def between(self, first: str, last: str) -> bytes | None:
+        """The bytes from one label of an object file to another, if one section has both."""
+        labels = {symbol.name: symbol for symbol in self._symbols}
+        start, end = labels[first], labels[last]
+        if start.section != end.section:
+            return None
+        return bytes(self._file.get_section(start.section).data()[start.value : end.value])
+
     def size_of(self, name: str) -> int:
         return next(symbol.size for symbol in self._symbols if symbol.name == name)
 
