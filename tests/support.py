@@ -35,6 +35,7 @@ def armlattice(folder, *arguments, status=0, **variables):
         [*COMMAND, *map(str, arguments)],
         cwd=folder,
         env=ENVIRONMENT | variables,
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         check=False,

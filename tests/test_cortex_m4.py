@@ -234,6 +234,29 @@ def test_decapsulation_is_constant_time_with_no_division_at_os(out):
     assert '"traces": 0' not in (out / goal).read_text()
 
 
+NIST_PROGRAM = """
+#include <stdio.h>
+#include "api.h"
+int randombytes(uint8_t *out, size_t bytes)
+{
+    static uint8_t next;
+    while (bytes--)
+        *out++ = next++;
+    return 0;
+}
+int main(void)
+{
+    uint8_t pk[SCHEME_PK_BYTES], sk[SCHEME_SK_BYTES], ct[SCHEME_CT_BYTES], ss[65];
+    NAMED(crypto_kem_keypair)(pk, sk);
+    NAMED(crypto_kem_enc)(ct, ss, pk);
+    NAMED(crypto_kem_dec)(ss + 32, ct, sk);
+    pk[0] = pk[1] = 255;
+    ss[64] = (uint8_t)-NAMED(crypto_kem_enc)(ct, sk, pk);
+    fwrite(ss, 1, sizeof ss, stdout);
+}
+"""
+
+
 @pytest.mark.skipif(not shutil.which("pkg-config"), reason="needs pkg-config")
 def test_the_exported_example_links_and_runs(tmp_path):
     said = armlattice(
@@ -244,6 +267,14 @@ def test_the_exported_example_links_and_runs(tmp_path):
     script = "cc -Wall -Wextra -Wvla -Werror example.c $(PKG_CONFIG_PATH=lib/pkgconfig pkg-config"
     script += " --cflags --libs armlattice) && ./a.out"
     assert b"same secret" in subprocess.check_output(script, shell=True, cwd=tmp_path / "moved")
+    (tmp_path / "moved" / "nist.c").write_text(NIST_PROGRAM)
+    for scheme, prefix in (("ml-kem-768", ""), ("kyber-r2-512", "-DPQCLEAN_NAMESPACE=THEIRS")):
+        script = f"cc -Wall -Wextra -Wvla -Werror {prefix} -Inist/{scheme} nist.c nist/{scheme}/*.c"
+        script += " -Llib -larmlattice -no-pie && ./a.out"
+        printed = subprocess.check_output(script, shell=True, cwd=tmp_path / "moved")
+        p = next(each for each in SETS if each.name == scheme)
+        pk, _ = mlwe.keygen(p, bytes(range(64)))
+        assert printed == mlwe.encaps(p, pk, bytes(range(64, 96)))[1] * 2 + bytes([p.standard])
     assert "nothing was written" in armlattice(tmp_path, "export", "host", "moved", status=2).stderr
 
 

@@ -8,12 +8,12 @@ import pytest
 
 from armlattice.driver.plugin.building import SOURCES
 from armlattice.driver.standalone.emulator import OWN_SOURCES
-from armlattice.toolchain import library
+from armlattice.toolchain import library, nist
 from armlattice.toolchain.compilers import COMPILERS
 from armlattice.toolchain.extensions import host_extensions
 from armlattice.toolchain.programs import Unit
 from armlattice.toolchain.targets import TARGETS
-from armlattice.toolchain.targets.base import HARNESS
+from armlattice.toolchain.targets.base import HARNESS, PEER_GLUE
 from armlattice.workflow.builds import variant_program
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
@@ -30,6 +30,17 @@ def complaints(unit):
     )
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     return done.stderr if done.returncode else ""
+
+
+def for_peers(toolchains):
+    names = ("KEYGEN", "ENCAPS", "DECAPS", "SIGN", "VERIFY")
+    usual = tuple(f"-DPEER_{name}={name.lower()}_of_theirs" for name in names)
+    usual += tuple(f"-DPEER_{name}_COINS=32" for name in names)
+    unusual = (*usual, "-DPEER_ATTACHED=99", "-DPEER_OWN_DRAWS", "-DPEER_WIDE_LENGTHS")
+    for target in ("armv7", "aarch64", "cortex-m4"):
+        for source in (HARNESS / "print.c", *PEER_GLUE.glob("*.c")):
+            yield Unit(toolchains[target], source, usual)
+        yield Unit(toolchains[target], PEER_GLUE / "sign.c", unusual)
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
@@ -64,7 +75,18 @@ def test_no_warnings(compiler, tmp_path):
         assembly = sorted((u for u in units if u.source.suffix == ".S"), key=lambda u: u.command)
         units -= set(assembly)
         units |= set({(u.source, u.toolchain.target): u for u in assembly}.values())
-    units |= {Unit(t, library.SOURCES / "declassify.c") for t in toolchains.values()}
+    stubs = [library.SOURCES / name for name in ("declassify.c", "draws.c")]
+    units |= {Unit(toolchain, stub) for toolchain in toolchains.values() for stub in stubs}
+    units |= set(for_peers(toolchains))
+    haetae, scheme = plan.catalog.scheme("haetae-120-v2")
+    for name, offered in (
+        (haetae.name, scheme),
+        ("alkim2020", plan.catalog.study("alkim2020").definition.schemes["ml-kem-512"]),
+    ):
+        folder = tmp_path / offered.name
+        nist.write_scheme(name, plan.catalog.study(name).definition, offered, folder)
+        source = nist.SOURCES / ("sign/sign.c" if offered.signs else "kem/kem.c")
+        units |= {Unit(toolchain, source, (f"-I{folder}",)) for toolchain in toolchains.values()}
     with ThreadPoolExecutor(2) as pool:
         assert "".join(pool.map(complaints, units)) == ""
     unused = set(ROOT.glob("impl/**/*.[cS]")) - {unit.source for unit in units}

@@ -77,7 +77,11 @@ def instructions(unit: Unit) -> dict[Region, list[Line]]:
             raise InputError(f"{region.place}: this region ends in another section")
         inside = disassemble_bytes("a64", 0, code, thumb=False)
         for line in inside:
-            if line.instruction.branch or not line.instruction.kind or _NEEDS_THE_LINKER.match(line.text):
+            if (
+                line.instruction.branch
+                or not line.instruction.kind
+                or _NEEDS_THE_LINKER.match(line.text)
+            ):
                 raise InputError(
                     f"{region.place}: this region holds {line.text!r}. Mark a loop's body, "
                     "without branches, data or the addresses of symbols"
