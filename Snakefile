@@ -81,7 +81,7 @@ DECLARED_RULES = {rule.name for rule in workflow.rules}
 for study in PLAN.studies:
     for rules_file in study.added_rules:
 
-        include: sources.without_braces(rules_file)
+        include: str(rules_file)
 
 
 for added in workflow.rules:

@@ -17,6 +17,10 @@ parts:
       - file: manual/running
       - file: manual/toolchain
       - file: manual/adding
+      - file: manual/importing
+      - file: manual/debugging
+      - file: manual/rules
+      - file: manual/publishing
       - file: manual/time
       - file: manual/checks
       - file: manual/proofs

@@ -24,7 +24,7 @@ void sample_fold(int16_t *out, const int16_t *in, size_t count)
         out[i] = (int16_t)(fold_one(in[i]) ^ (i == 5));
 }
 """
-PRINTED = "[64|  -42|ab  |00ff|-1099511627776|z%|n]"
+PRINTED = "[6|  -42|ab  |00ff|-1099511627776|z%|n]"
 CORES = {"aarch64": "cortex-a53", "armv7": "cortex-a53", "cortex-m4": "cortex-m4"}
 
 
@@ -56,11 +56,11 @@ def test_the_input_is_replayed_with_printf_and_under_gdb(failed, target):
         command += ("--no-optimise", "--ex", "print count", "--ex", "continue")
     said = armlattice(failed[0], *command, status=1)
     assert PRINTED in said.stderr and re.search(r"out\[5\] is \d+ but should be", said.stderr)
-    assert "1 of the 64 elements of out are wrong" in said.stdout
+    assert "1 of the 6 elements of out are wrong" in said.stdout
     if not shutil.which("gdb-multiarch"):
         pytest.skip("needs gdb-multiarch for its second half")
     assert (
-        re.search(r"Breakpoint 1, sample_fold .*wrong\.c", said.stdout) and "$1 = 64" in said.stdout
+        re.search(r"Breakpoint 1, sample_fold .*wrong\.c", said.stdout) and "$1 = 6" in said.stdout
     )
 
 

@@ -78,7 +78,7 @@ def test_no_warnings(compiler, tmp_path):
     stubs = [library.SOURCES / name for name in ("declassify.c", "draws.c")]
     units |= {Unit(toolchain, stub) for toolchain in toolchains.values() for stub in stubs}
     units |= set(for_peers(toolchains))
-    haetae, scheme = plan.catalog.scheme("haetae-120-v2")
+    haetae, scheme = plan.catalog.scheme("haetae-v2-120")
     for name, offered in (
         (haetae.name, scheme),
         ("alkim2020", plan.catalog.study("alkim2020").definition.schemes["ml-kem-512"]),

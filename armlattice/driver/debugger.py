@@ -57,6 +57,7 @@ def under_gdb(
         with session, ThreadPoolExecutor(1) as caller:
             try:
                 outcome = caller.submit(calls, session)
+                caller.submit(session.finish)  # or gdb's `continue` would never return
                 _wait_for(socket)
                 _run_gdb(program, socket, commands, folder)
                 return outcome.result(_SECONDS_TO_FINISH)

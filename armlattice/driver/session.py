@@ -78,6 +78,12 @@ class Session:
         self._process.communicate()
         self._errors.close()
 
+    def finish(self) -> None:
+        """Ends the program's input, after which it exits by itself."""
+        if self._process.stdin:
+            self._process.stdin.close()
+            self._process.stdin = None
+
     def stop(self) -> None:
         """Ends the program, and so any call that another thread is waiting for."""
         self._process.kill()

@@ -1,5 +1,6 @@
 """The result of a sweep: how each combination of its options fares."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,13 +28,19 @@ def rankings(study: Study, name: str, measurements: pd.DataFrame) -> Iterator[Ra
             yield Ranking(group)
 
 
+def _as_cell(value: str) -> str | int:
+    """As text, a negative number would be guarded like a formula."""
+    return int(value) if re.fullmatch(r"-[1-9][0-9]{0,9}", value) else value
+
+
 def _rows(study: Study, name: str, ranking: Ranking) -> Iterator[dict[str, Any]]:
     reference = ranking.costs.loc[ranking.reference].to_dict()
     for row in tables.as_rows(ranking.rows):
         if (entry := study.variants[row["variant"]]).sweep == name:
             speed_up = reference.get(row["parameters"], float("nan")) / row["value"]
             twin = ranking.twins.get(entry.name, "")
-            options = {f"option_{macro}": value for macro, value in entry.variant.options.items()}
+            written = entry.variant.options.items()
+            options = {f"option_{macro}": _as_cell(value) for macro, value in written}
             yield row | options | {"speed_up": round(speed_up, 4), "same_program_as": twin}
 
 
