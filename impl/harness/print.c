@@ -5,11 +5,12 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum { MOST_DIGITS = 20, LINE_BYTES = 64 };
 
-/* The streams are never told apart, so their type does not matter. */
-void *stdout, *stderr;
+/* The streams are never told apart, so they need no contents. */
+FILE *stdout, *stderr;
 
 #ifdef __ARM_ARCH_7EM__
 static uint32_t ask_host(uint32_t what, const uint32_t *arguments)
@@ -227,7 +228,7 @@ int printf(const char *format, ...)
     return total;
 }
 
-int fprintf(void *stream, const char *format, ...)
+int fprintf(FILE *stream, const char *format, ...)
 {
     (void)stream;
     va_list arguments;
@@ -239,21 +240,21 @@ int fprintf(void *stream, const char *format, ...)
 
 /* Compilers turn simple calls of the two above into these. */
 
-int fputc(int letter, void *stream)
+int fputc(int letter, FILE *stream)
 {
     (void)stream;
     write_error((const char[]){(char)letter}, 1);
     return letter;
 }
 
-int putc(int letter, void *stream) __attribute__((alias("fputc")));
+int putc(int letter, FILE *stream) __attribute__((alias("fputc")));
 
 int putchar(int letter)
 {
     return fputc(letter, stdout);
 }
 
-int fputs(const char *text, void *stream)
+int fputs(const char *text, FILE *stream)
 {
     while (*text)
         fputc(*text++, stream);
@@ -266,14 +267,14 @@ int puts(const char *text)
     return putchar('\n');
 }
 
-size_t fwrite(const void *data, size_t size, size_t count, void *stream)
+size_t fwrite(const void *data, size_t size, size_t count, FILE *stream)
 {
     (void)stream;
     write_error(data, size * count);
     return count;
 }
 
-int fflush(void *stream)
+int fflush(FILE *stream)
 {
     (void)stream;
     return 0;
