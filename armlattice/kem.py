@@ -135,6 +135,8 @@ class Family:
     """A note that is recorded with each measurement."""
     untraceable: Mapping[str, str] = field(default_factory=dict)
     """As in `NistApi`: the operations that cannot be traced in someone else's code, and why."""
+    checks_keys: bool = False
+    """entry_encaps and entry_decaps return 0, or 1 for a key that they refuse."""
 
     def operations(self) -> list[Operation]:
         """The operations `keygen`, `encaps` and `decaps`, in that order."""
@@ -190,6 +192,7 @@ class Family:
                     position,
                     draws={"keygen": member.key_draws, "encaps": member.encaps_draws, "decaps": ()},
                     untraceable=self.untraceable,
+                    checks_keys=self.checks_keys,
                 ),
             )
             for position, member in enumerate(self.members)

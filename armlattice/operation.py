@@ -121,6 +121,8 @@ class Workload:
     """Cheaper parts that add up to it, for gem5, which is slow. With none, gem5 leaves it out."""
     minor: bool = False
     """The `quick` profile takes the thin parts on every model."""
+    averaged: bool = False
+    """Its cost is by definition the weighted sum of `thin`, on every backend and in every profile."""
 
 
 @dataclass(frozen=True)
@@ -203,6 +205,8 @@ class NistApi:
     untraceable: Mapping[str, str] = field(default_factory=dict)
     """The operations that branch on values which the scheme makes public, each with a sentence on
     those. The constant-time check cannot follow them in code that does not mark the values."""
+    checks_keys: bool = False
+    """A KEM's functions check their keys themselves, and return 1 for an invalid one."""
 
 
 @dataclass(frozen=True)
@@ -243,7 +247,9 @@ def _for_one_member(operation: Operation, member: int) -> Operation:
         return [size for size in sizes if size["set"] == member]
 
     workloads = [
-        replace(workload, quick=True, thin=None, minor=False)
+        replace(
+            workload, quick=True, thin=workload.thin if workload.averaged else None, minor=False
+        )
         for workload in operation.workloads
         if workload.size["set"] == member
     ]

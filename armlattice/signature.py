@@ -13,7 +13,7 @@ signature, so every case that is checked or timed starts from a record of NIST's
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -25,6 +25,7 @@ from armlattice.operation import (
     Call,
     NistApi,
     Operation,
+    Part,
     Scalar,
     Scheme,
     Size,
@@ -74,6 +75,11 @@ class Member:
     timed_records: Mapping[str, int] = field(default_factory=dict)
     """By operation, the number of the record that is timed. The default is 0. A scheme with a
     rejection loop should name a record that takes the usual number of attempts."""
+    averaged_records: int = 0
+    """If it is set, the cost of signing is the mean over so many records, each cut to the length of
+    the first one's message."""
+    bare: bool = False
+    """Whether its response file has no title and no last blank line, as PQClean's has."""
 
     def __post_init__(self) -> None:
         if missing := [name for name in _FIELDS if name not in self.lengths]:
@@ -126,6 +132,10 @@ class Family:
     number after their other results."""
     untraceable: Mapping[str, str] = field(default_factory=dict)
     """As in `NistApi`: the operations that cannot be traced in someone else's code, and why."""
+    answer: Callable[[int, Call, str, Mapping[str, Any]], dict[str, bytes | bool] | None] | None = (
+        None
+    )
+    """As in `Scheme`, with a member's position before the other arguments."""
     _answers: dict[tuple[Any, ...], Values] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -223,6 +233,16 @@ class Family:
             return [state, Scalar("kind")]
         return [Array("coins", "uint8", lambda size: sum(draws(self._member(size))), secret=True)]
 
+    def _workload(self, name: str, position: int) -> Workload:
+        member = self.members[position]
+        size = self.size(position, member.timed_records.get(name, 0))
+        one = Workload(_name_of(member), size, warm=self.warm, quick=member.quick)
+        if name != "sign" or not (count := member.averaged_records):
+            return one
+        sizes = (self.size(position, record, bytes=_MESSAGE_STEP) for record in range(count))
+        parts = [Part(name, replace(one, size=each), 1 / count) for each in sizes]
+        return replace(one, thin=parts, averaged=True)
+
     def _operation(
         self,
         name: str,
@@ -247,15 +267,7 @@ class Family:
             sizes=sizes,
             edge_sizes=edge_sizes,
             leak_sizes=leak_sizes,
-            workloads=[
-                Workload(
-                    _name_of(member),
-                    self.size(position, member.timed_records.get(name, 0)),
-                    warm=self.warm,
-                    quick=member.quick,
-                )
-                for position, member in enumerate(self.members)
-            ],
+            workloads=[self._workload(name, position) for position in positions],
             uses=self.uses,
             conditions=self.conditions,
             examples_only=True,
@@ -391,6 +403,8 @@ class Family:
             quick=member.quick,
             title=member.title,
             signs=True,
+            bare=member.bare,
+            answer=partial(self.answer, position) if self.answer else None,
             api=NistApi(
                 position,
                 draws={"keygen": member.key_draws, "sign": member.sign_draws, "verify": ()},

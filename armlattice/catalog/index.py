@@ -183,7 +183,8 @@ class Catalog:
         pairs: dict[tuple[str, str], str] = {}
         for scheme, studies in self._owners().items():
             for first, second in itertools.combinations(studies, 2):
-                if {*first.experiment.targets} & {*second.experiment.targets}:
+                shared = {*first.experiment.targets} & {*second.experiment.targets}
+                if shared and len(_contenders([first, second])) > 1:
                     pairs.setdefault((first.name, second.name), _clash(scheme, first, second))
         return list(pairs.values())
 
@@ -209,14 +210,25 @@ class Catalog:
                 each for each in found if target.lower() in each[0].experiment.targets
             ] or found
         found = [each for each in found if variant.lower() in each[0].variants] or found
-        (study, scheme), *others = found
+        study, *others = _contenders([each for each, _ in found])
+        scheme = study.definition.schemes[found[0][1].name]
         if others:
-            raise InputError(_clash(scheme.name, study, others[0][0]))
+            raise InputError(_clash(scheme.name, study, others[0]))
         return self.study(study.name), scheme
 
     def explained(self, error: InputError) -> InputError:
         """An unknown name may be one that a faulty file was to give."""
         return InputError("\n".join(map(str, [*self.study_faults.values(), error])))
+
+
+def _contenders(givers: list[Study]) -> list[Study]:
+    """A built-in standard yields a scheme's name to a paper's or a user's experiment.
+
+    So a command that names neither a target nor a paper keeps its meaning when a standard is added.
+    """
+    home = ROOT / "experiments"
+    others = [each for each in givers if each.paper or each.document.path.parents[1] != home]
+    return others or givers
 
 
 def _clash(scheme: str, first: Study, second: Study) -> str:

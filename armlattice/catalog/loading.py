@@ -60,7 +60,7 @@ def load_study(
     study.added_rules = _added_rules(study, roots)
     for name in experiment.thorough or ():
         document.choose(["thorough"], "variant", name, experiment.variants)
-    load_variants(study, roots, other_study)
+    load_variants(study, roots, other_study, cores)
     if library := experiment.library:
         operations = study.definition.operations
         document.choose(["library", "rank_by"], "operation", library.rank_by, operations)

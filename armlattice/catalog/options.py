@@ -47,6 +47,7 @@ def unread_options(entry: Entry) -> Iterator[str]:
     variant = entry.variant
     repeated = entry.base.variant.options.items() if entry.base else ()
     names = [name for name, value in variant.options.items() if (name, value) not in repeated]
+    names += sorted({name for each in variant.tuned.values() for name in each} - {*variant.options})
     names += [found[1] for flag in variant.flags if (found := _DEFINED_BY_FLAG.match(flag))]
     words = _words_of_sources(entry) if names else set()
     for name in names:

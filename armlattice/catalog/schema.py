@@ -130,6 +130,11 @@ class Variant(Model):
     scheme: Name | None = None
     sources: Sources | None = None
     """With `scheme`, in place of `kernels`: all the code of that one scheme."""
+    tuned: dict[Name, dict[Macro, str]] = Field(default_factory=dict)
+    """By core, the options that differ there."""
+
+    def options_on(self, core: str) -> dict[str, str]:
+        return self.options | self.tuned.get(core, {})
 
     @property
     def borrows(self) -> bool:

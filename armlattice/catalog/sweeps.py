@@ -37,5 +37,10 @@ def points(name: str, variant: Variant, document: Document, place: Place) -> dic
         if point in found:
             raise document.error(place, f"two combinations would both be named {point!r}")
         options = variant.options | dict(zip(variant.sweep, values, strict=True))
-        found[point] = variant.model_copy(update={"options": options})
+        # A swept value holds on every core.
+        tuned = {
+            core: {macro: value for macro, value in own.items() if macro not in variant.sweep}
+            for core, own in variant.tuned.items()
+        }
+        found[point] = variant.model_copy(update={"options": options, "tuned": tuned})
     return found

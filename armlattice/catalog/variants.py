@@ -49,7 +49,10 @@ def _targets_of(variant: Variant, base: Entry | None, allowed: Sequence[str]) ->
 
 
 class _Loader:
-    def __init__(self, study: Study, roots: Sequence[Path], other_study: OtherStudy) -> None:
+    def __init__(
+        self, study: Study, roots: Sequence[Path], other_study: OtherStudy, cores: Sequence[str]
+    ) -> None:
+        self._cores = cores
         self._study, self._roots, self._other_study = study, roots, other_study
         self._written: dict[str, _Written] = {}
         self._taken: dict[str, Path] = {}
@@ -87,6 +90,8 @@ class _Loader:
             written.choose(["variable_time", operation], "operation", operation, operations)
         for wanted in variant.sets:
             written.choose(["sets"], "parameter set", wanted, self._study.parameter_sets)
+        for core in variant.tuned:
+            written.choose(["tuned", core], "core", core, [*self._cores, HOST.name])
         if variant.caught_by and variant.role != "exhibit":
             raise written.error(["caught_by"], "`caught_by` is for the role `exhibit`")
 
@@ -202,6 +207,8 @@ class _Loader:
                 study.faults[name] = error
 
 
-def load_variants(study: Study, roots: Sequence[Path], other_study: OtherStudy) -> None:
+def load_variants(
+    study: Study, roots: Sequence[Path], other_study: OtherStudy, cores: Sequence[str]
+) -> None:
     """Fills `study.variants`. The error of a variant with a file of its own goes in `faults`."""
-    _Loader(study, roots, other_study).load()
+    _Loader(study, roots, other_study, cores).load()

@@ -83,7 +83,7 @@ def _marked_sources(entry: Entry, wanted: str | None) -> tuple[Entry, list[Path]
 def _unit(study: Study, supplier: Entry, source: Path, core: str) -> Unit:
     home = study.experiment.platform
     toolchain = Toolchain(TARGET, core, home.compiler, home.level)
-    return Unit(toolchain, source, own_flags(supplier, TARGET))
+    return Unit(toolchain, source, own_flags(supplier, TARGET, toolchain.core))
 
 
 def write_source(request: Request, destination: Path, folder: Path) -> None:

@@ -45,6 +45,7 @@ def settings_of(origin: Entry) -> dict[str, Any]:
     variant = origin.variant
     return {
         "options": variant.options,
+        "tuned": variant.tuned,
         "flags": [_anchored(flag, origin.file.parent) for flag in variant.flags],
         "variable_time": variant.variable_time,
         "hashing": list(variant.hashing or ()),

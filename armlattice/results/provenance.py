@@ -63,11 +63,12 @@ def program_digest(path: Path) -> str:
 
 def describe(build: Build) -> dict[str, str]:
     """The columns that say how a program is built. This asks the compiler for its version."""
-    toolchain, variant = build.toolchain, build.entry.variant
-    own_flags = toolchain.accepted(builds.own_flags(build.entry, toolchain.target))
+    toolchain = build.toolchain
+    options = build.entry.variant.options_on(toolchain.core)
+    own_flags = toolchain.accepted(builds.own_flags(build.entry, toolchain.target, toolchain.core))
     flags = _without_folders(toolchain.flags + own_flags)
     return {
-        "options": " ".join(f"{name}={value}" for name, value in variant.options.items()),
+        "options": " ".join(f"{name}={value}" for name, value in options.items()),
         "flags": " ".join([toolchain.compiler, *flags, added_flags()]).strip(),
         "compiler_version": toolchain.version,
         "sources_sha256": sources_digest(build),

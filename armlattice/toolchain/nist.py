@@ -45,6 +45,8 @@ def _macros(paper: str, definition: Definition, scheme: Scheme) -> dict[str, obj
     macros: dict[str, object] = {"title": _c_string(scheme.title or scheme.name), "set": api.member}
     macros |= {f"{field}_bytes": length for field, length in scheme.lengths.items() if length}
     macros |= {each.name: names[each.symbol] for each in _operations(definition, scheme)}
+    if api.checks_keys:
+        macros["checks_keys"] = 1
     if api.own_draws:
         return macros | {"own_draws": 1}
     macros["most_coins"] = max(1, *map(sum, api.draws.values()))

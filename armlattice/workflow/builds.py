@@ -20,10 +20,10 @@ CLAIMED = "-claimed"
 """It ends the name of a check or a sample that covers only what some claims need."""
 
 
-def own_flags(entry: Entry, target: str) -> tuple[str, ...]:
+def own_flags(entry: Entry, target: str, core: str = "") -> tuple[str, ...]:
     """What a variant adds for its own sources. An -I folder is relative to the variant's file."""
     variant = entry.variant
-    macros = (f"-D{name}={value}" for name, value in variant.options.items())
+    macros = (f"-D{name}={value}" for name, value in variant.options_on(core).items())
     written = (
         f"-I{entry.file.parent / flag.removeprefix('-I')}" if flag.startswith("-I") else flag
         for flag in variant.flags
@@ -34,9 +34,9 @@ def own_flags(entry: Entry, target: str) -> tuple[str, ...]:
 
 def kernel_units(entry: Entry, toolchain: Toolchain, kernels: Iterable[str]) -> list[Unit]:
     """The sources of these kernels, each with the flags of the variant that supplies it."""
-    suppliers, target = entry.suppliers(), toolchain.target
+    suppliers, target, core = entry.suppliers(), toolchain.target, toolchain.core
     units = (
-        Unit(toolchain, source, toolchain.accepted(own_flags(suppliers[kernel], target)))
+        Unit(toolchain, source, toolchain.accepted(own_flags(suppliers[kernel], target, core)))
         for kernel in kernels
         for source in suppliers[kernel].sources[target][kernel]
     )
@@ -163,13 +163,12 @@ class Build:
         return {name: sets for name, sets in chosen.items() if sets}
 
     def thin_sets(self, operation: str, whole: bool) -> list[str]:
-        """The parameter sets that are timed by their cheaper parts."""
-        if whole:
-            return []
+        """The parameter sets that are timed by their parts."""
         return [
             workload.parameters
             for workload in self.definition.operations[operation].workloads
-            if self.thin or (workload.minor and not self.every_set)
+            if workload.averaged
+            or (not whole and (self.thin or (workload.minor and not self.every_set)))
         ]
 
     def subject(self) -> Subject:

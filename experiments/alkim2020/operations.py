@@ -1,13 +1,12 @@
 """The operations of the Cortex-M4 chapter: C interfaces, ranges, oracles, and what to time."""
 
-import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from armlattice import kem
+from armlattice import fips203, kem
 from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
 from oracle import keccak, mlwe, packing
 from oracle.mlwe import RINGS, SETS, R, Ring
@@ -246,20 +245,12 @@ CALLERS = [
 ]
 
 
-def member(p: mlwe.Parameters) -> kem.Member:
-    fields = (p.rank * p.ring.n, p.u_width), (p.ring.n, p.v_width)
-    made = kem.Member(p.title, p, p.lengths, (32, 32), (32,), name=p.name, ct_fields=fields)
-    if p.standard:  # Its known answers follow PQClean's, which draws d and z together.
-        return replace(made, key_draws=(64,), other_key_draws=[(32, 32)], bare=True)
-    return made
-
-
 FAMILY = kem.Family(
-    list(map(member, MEMBERS)),
+    list(map(fips203.member, MEMBERS)),
     *(mlwe.keygen, mlwe.encaps, mlwe.decaps),
     uses=[*(operation.name for operation in ARITHMETIC), "keygen"],
     conditions="Without drawing the random bytes.",
-    untraceable={"keygen": "It samples the matrix by rejection, from a seed that becomes public."},
+    untraceable=fips203.UNTRACEABLE,
 )
 # Between them, these take every path through the C.
 TRACED = ("ml-kem-512", "kyber-r2-1024-seed", "newhope-512-plain", "newhope-compact-768")
@@ -281,68 +272,11 @@ def with_edges(step: Operation) -> Operation:
 STEPS = list(map(with_edges, FAMILY.operations()))
 
 
-def keys(name: str, spoil: Callable[[Any], None]) -> Any:
-    def examples(size: Size, rng: np.random.Generator) -> Iterator[tuple[str, Values]]:
-        made = mlwe.keygen(SETS[size["set"]], rng.bytes(64))[name == "sk"]
-        key = np.resize(kem.octets(made), size["bytes"])
-        yield "an honest key", {name: key.copy()}
-        spoil(key)
-        yield "a spoiled one", {name: key}
-
-    return examples
-
-
-def public_oracle(v: Values) -> Values:
-    fits = v["bytes"] == SETS[v["set"]].lengths["pk"]
-    return {"return": not fits or packing.unpack(v["pk"][:-32].tobytes(), 12).max() >= KYBER.q}
-
-
-def secret_oracle(v: Values) -> Values:
-    p, sk = SETS[v["set"]], v["sk"].tobytes()
-    fits = (v["bytes"], v["ct_bytes"]) == (p.lengths["sk"], p.lengths["ct"])
-    return {
-        "return": not fits or hashlib.sha3_256(sk[p.secret_bytes : -64]).digest() != sk[-64:-32]
-    }
-
-
-def input_check(name: str, key: str, scalars: Sequence[str], oracle: Any, spoil: Any) -> Operation:
-    right = [
-        {"set": k, "bytes": p.lengths[key], "ct_bytes": p.lengths["ct"]}
-        for k, p in enumerate(SETS)
-        if p.standard
-    ]
-    wrong = [right[0] | {field: right[0][field] + by} for field in scalars for by in (-1, 1)]
-    return Operation(
-        f"check-{name}",
-        f"entry_check_{name}",
-        [
-            Array(key, "uint8", lambda s: s["bytes"], secret=key == "sk"),
-            *map(Scalar, [*scalars, "set"]),
-        ],
-        lambda v: {"return": int(oracle(v)["return"])},
-        sizes=lambda _: right + wrong,
-        edge_sizes=right[:1],
-        examples=keys(key, spoil),
-        workloads=[Workload(SETS[size["set"]].name, size) for size in right],
-        uses=["permute"],
-        returns=True,
-    )
-
-
-def end_with_q(pk: Any) -> None:
-    pk[-34:-32] = KYBER.q << 4 & 255, KYBER.q >> 4
-
-
-def flip_hash(sk: Any) -> None:
-    sk[-33] ^= 1
-
-
 OPERATIONS = [
     *ARITHMETIC,
     *CALLERS,
     *STEPS,
-    input_check("public", "pk", ["bytes"], public_oracle, end_with_q),
-    input_check("secret", "sk", ["bytes", "ct_bytes"], secret_oracle, flip_hash),
+    *fips203.key_checks(SETS, uses=["permute"]),
     Operation(
         "stored-secret",
         "entry_secret_bytes",

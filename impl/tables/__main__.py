@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tables import haetae, mlwe, ringlwe, scabbard
+from tables import haetae, mldsa, mlkem, mlwe, ringlwe, scabbard
 
 FILES = {
     "c/ringlwe/tables.c": ringlwe.source,
@@ -10,6 +10,11 @@ FILES = {
     "neon/haetae/ntt_tables.h": haetae.vector_ntt,
     "neon/haetae/fft_tables.h": haetae.vector_fft,
     "c/mlwe/tables.h": mlwe.source,
+    "c/mlkem/tables.h": mlkem.scalar,
+    "neon/mlkem/ring_tables.h": mlkem.vector,
+    "neon/compaction.h": mlkem.compaction,
+    "c/mldsa/tables.h": mldsa.scalar,
+    "neon/mldsa/ring_tables.h": mldsa.vector,
 }
 
 if __name__ == "__main__":

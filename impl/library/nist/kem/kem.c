@@ -3,8 +3,6 @@
 #include "coins.h"
 
 void SCHEME_KEYGEN(uint8_t *pk, uint8_t *sk, const uint8_t *coins, size_t set);
-void SCHEME_ENCAPS(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins, size_t set);
-void SCHEME_DECAPS(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, size_t set);
 
 #ifdef SCHEME_CHECK_PUBLIC
 int SCHEME_CHECK_PUBLIC(const uint8_t *pk, size_t bytes, size_t set);
@@ -19,6 +17,23 @@ int NAMED(crypto_kem_keypair_derand)(uint8_t *pk, uint8_t *sk, const uint8_t *co
     SCHEME_KEYGEN(pk, sk, coins, SCHEME_SET);
     return 0;
 }
+
+#ifdef SCHEME_CHECKS_KEYS
+int SCHEME_ENCAPS(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins, size_t set);
+int SCHEME_DECAPS(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, size_t set);
+
+int NAMED(crypto_kem_enc_derand)(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins)
+{
+    return -SCHEME_ENCAPS(ct, ss, pk, coins, SCHEME_SET);
+}
+
+int NAMED(crypto_kem_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    return -SCHEME_DECAPS(ss, ct, sk, SCHEME_SET);
+}
+#else
+void SCHEME_ENCAPS(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins, size_t set);
+void SCHEME_DECAPS(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, size_t set);
 
 int NAMED(crypto_kem_enc_derand)(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins)
 {
@@ -35,6 +50,7 @@ int NAMED(crypto_kem_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
     SCHEME_DECAPS(ss, ct, sk, SCHEME_SET);
     return 0;
 }
+#endif
 
 int NAMED(crypto_kem_keypair)(uint8_t *pk, uint8_t *sk)
 {
