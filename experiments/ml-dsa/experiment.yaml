@@ -57,7 +57,7 @@ variants:
     summary: Keccak in assembly, with its rotations put off.
     base: neon-bytes
     kernels: {permute: impl/neon/keccak/permute_lazy.S}
-    tuned: {cortex-a72: {LAZY_ROWS: 1, BY_SHIFTER: 4}, apple-m1: {LAZY_ROWS: 0}}
+    tuned: {cortex-a72: &balanced {LAZY_LANES: 0x41041, BY_SHIFTER: 2}, apple-m1: {LAZY_LANES: 0}}
   ours:
     <<: *hashes
     summary: All of these, and batches in which the integer and the vector units work together.
@@ -70,13 +70,13 @@ variants:
     tuned:
       cortex-a53: {WIDTH: 1}
       cortex-a55: {WIDTH: 1}
-      cortex-a72: {WIDTH: 1, LAZY_ROWS: 1, BY_SHIFTER: 4}
-      apple-m1: {WIDTH: 3, LAZY_ROWS: 0}
+      cortex-a72: {WIDTH: 1, <<: *balanced}
+      apple-m1: {WIDTH: 3, LAZY_LANES: 0}
   ours-sha3:
     <<: *hashes
     summary: The same with the SHA-3 instructions.
     base: ours
     needs: sha3
     kernels: {permute: impl/neon/keccak/permute_sha3.S, batch: *batch}
-    options: {WIDTH: 3, LAZY_ROWS: 0}
+    options: {WIDTH: 3, LAZY_LANES: 0}
     times: [permute, batch, keygen, sign, verify]

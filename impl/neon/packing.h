@@ -86,7 +86,8 @@ PACKING_INLINE uint32x4_t word_fields(uint8x16_t bytes, unsigned first, unsigned
 {
     const int32x4_t skipped = ((int32x4_t){0, 1, 2, 3} + (int32_t)first) * (int32_t)width & 7;
     const uint8x16_t spread = vqtbl1q_u8(bytes, PACKING_BYTES(FIELD_BYTE, 4, first, width));
-    return vshlq_u32((uint32x4_t)spread, -skipped) & ((1u << width) - 1);
+    const uint32x4_t words = (uint32x4_t)spread;
+    return (width % 8 ? vshlq_u32(words, -skipped) : words) & ((1u << width) - 1);
 }
 
 /* Eight fields, each shifted left by `up`. */

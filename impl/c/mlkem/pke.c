@@ -49,7 +49,7 @@ void kyber_keygen(uint8_t *ek, uint8_t *dk, const uint8_t rho_sigma[64], const m
 
     // [keygen
     /* The streams are queued in the order in which the rows will need them. */
-    size_t needed_by[MLKEM_MOST_RANK];
+    size_t needed_by[MLKEM_MOST_RANK] = {0};
     uint8_t *noise = work->secret.noise;
     for (unsigned i = 0; i < rank; i++) {
         queue_row(work, rho, i, 0);

@@ -5,8 +5,8 @@
  * and Kannwischer's (Indocrypt 2022), after Bertoni and others' code for 32-bit Arm. Here it is a
  * matter of degree, because cores differ in what a rotated operand costs.
  *
- * LAZY_ROWS   of the five rows, this many owe their rotations; at most 4. Each saves 5 instructions
- *             and gives 20 others a rotated operand.
+ * LAZY_LANES  has a bit for each lane of rows 1 to 4, and that lane owes its rotation. Each such
+ *             lane saves one instruction, and gives up to six others a rotated operand.
  * BY_SHIFTER  of every 5 remaining rotations, this many are written as a rotated operand. That
  *             sends them to another pipe on the Cortex-A72. */
 #ifndef NEON_KECCAK_LAZY_H
@@ -14,12 +14,16 @@
 
 #include "scalar.h"
 
-#ifndef LAZY_ROWS
-#define LAZY_ROWS 4
+#ifndef LAZY_LANES
+#define LAZY_LANES 0xfffff
 #endif
 #ifndef BY_SHIFTER
 #define BY_SHIFTER 0
 #endif
+
+/* A lane's name is its column and then its row. Row 0 never owes, so the parities start from it and
+ * owe nothing either. */
+#define IS_LAZY(lane) (((LAZY_LANES << 5) >> (lane / 10 + 5 * (lane % 10))) & 1)
 
 /* clang-format off */
 
@@ -67,17 +71,15 @@
     .set .Lowed\lane, 0
 .endm
 
-/* A lane's row is the last digit of its name. Row 0 never owes, so the parities start from it and
- * owe nothing either. */
 .macro settle_unless_lazy lane
-    .if (\lane % 10) + LAZY_ROWS < 5
+    .if IS_LAZY(\lane) == 0
         settle \lane
     .endif
 .endm
 
 /* Every round leaves the same debts. A loop of rounds must start with them too. */
 .macro borrow to, from, column, rotation
-    .if (\to % 10) + LAZY_ROWS >= 5
+    .if IS_LAZY(\to)
         ror     lane\to, lane\to, #\rotation
         .set .Lowed\to, \rotation
     .endif
@@ -115,7 +117,7 @@
     xor_lane x2, lane20, 21
     xor_lane x0, lane00, 01
     beside  5
-    .irp y, 2, 3, 4
+    .irp y, 3, 4, 2
         xor_lane x1, x1, 1\y
         xor_lane x3, x3, 3\y
         xor_lane x4, x4, 4\y

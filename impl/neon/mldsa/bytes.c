@@ -124,7 +124,7 @@ MLDSA_EACH_NARROW_WIDTH(DEFINE_NARROW)
 MLDSA_EACH_WIDE_WIDTH(DEFINE_WIDE)
 
 /* A step has eight narrow fields or four wide ones, so that it is a whole number of bytes. */
-void mldsa_pack(uint8_t *restrict out, const int32_t *restrict a, size_t width, size_t top)
+void mldsa_pack(uint8_t *restrict out, const int32_t a[restrict 256], size_t width, size_t top)
 {
     const mirror m = mirror_at(top);
 #define PACK_NARROW(constant)                                                                      \
@@ -143,7 +143,7 @@ INLINE void unpack_step(int32_t *out, uint8x16_t bytes, unsigned count, unsigned
         vst1q_s32(out + first, (int32x4_t)mirrored(word_fields(bytes, first, width), m));
 }
 
-void mldsa_unpack(int32_t *restrict out, const uint8_t *restrict in, size_t width, size_t top)
+void mldsa_unpack(int32_t out[restrict 256], const uint8_t *restrict in, size_t width, size_t top)
 {
     const mirror m = mirror_at(top);
 #define UNPACK_NARROW(constant)                                                                    \

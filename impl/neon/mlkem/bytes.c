@@ -66,7 +66,7 @@ INLINE int16x8_t noise_3(uint8x16_t bytes)
     return (int16x8_t)vcntq_u8((uint8x16_t)(x & 7)) - (int16x8_t)vcntq_u8((uint8x16_t)(x >> 3));
 }
 
-void mlkem_noise(int16_t *restrict out, const uint8_t *restrict bytes, size_t eta, size_t add)
+void mlkem_noise(int16_t out[restrict 256], const uint8_t *restrict bytes, size_t eta, size_t add)
 {
     if (eta == 2 && add)
         noise_2(out, bytes, 1);
@@ -113,7 +113,7 @@ INLINE uint16x8_t fields_of(int16x8_t x, unsigned width)
     }
 MLKEM_EACH_WIDTH(DEFINE_ENCODER)
 
-void mlkem_encode(uint8_t *restrict out, const int16_t *restrict a, size_t width){
+void mlkem_encode(uint8_t *restrict out, const int16_t a[restrict 256], size_t width){
 #define ENCODE(constant)                                                                           \
     if (width == constant)                                                                         \
         STORE_STEPS(out, 32, constant, i, encoded_##constant(a + 8 * i));
@@ -127,7 +127,7 @@ INLINE int16x8_t decoded(uint8x16_t bytes, unsigned width)
     return vqrdmulhq_n_s16((int16x8_t)halfword_fields(bytes, width, 15 - width), MLKEM_Q);
 }
 
-void mlkem_decode(int16_t *restrict out, const uint8_t *restrict in, size_t width)
+void mlkem_decode(int16_t out[restrict 256], const uint8_t *restrict in, size_t width)
 {
 #define DECODE(constant)                                                                           \
     if (width == constant)                                                                         \
