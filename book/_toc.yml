@@ -10,6 +10,8 @@ parts:
       - file: haetae-armv8/index
       - file: alkim2020/index
       - file: comparison
+      - file: ml-kem/index
+      - file: ml-dsa/index
       - file: trust
       - file: exercises
   - caption: Manual

@@ -109,7 +109,7 @@ def test_the_timing_rules(tmp_path):
         said = armlattice(folder, "profile", "sample", "fold", "probes", "--core", core).stdout
         cycles = {
             int(k): int(n.replace(",", ""))
-            for k, n in re.findall(r"probe_(\d+) +\S+ +([\d,]+)", said)
+            for k, n in re.findall(r"probe_(\d+) +\S+ +\S+ +([\d,]+)", said)
         }
         found = {
             name: round((cycles[k] - cycles[0]) / REPEATS, 1) for k, name in enumerate(RULES, 1)

@@ -13,7 +13,7 @@ from armlattice.commands import record as command
 from armlattice.errors import CheckError, InputError
 from armlattice.files import file_digest
 from armlattice.report.dataset import RECORDED, STALE, Dataset
-from armlattice.results import freshness, provenance, records, staging, tables
+from armlattice.results import freshness, kept, provenance, records, staging, tables
 from armlattice.toolchain.targets import TARGETS
 from armlattice.workflow import jobs
 from armlattice.workflow.plan import Plan
@@ -128,6 +128,7 @@ def test_a_program_is_built_again_when_its_compiler_has_changed(folder, monkeypa
 
 def test_the_runs_own_programs_judge_the_figures_that_it_lacks(folder):
     rewrite(folder / "results/measurements.csv", lambda table: table.query("metric == 'cycles'"))
+    shutil.rmtree(folder / "results" / kept.FOLDER)
     path = folder / RECORD / "measurements.csv"
     rewrite(path, lambda table: table.assign(sources_sha256="other"))
     assert marks(folder) == both(STALE)

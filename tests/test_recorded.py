@@ -31,6 +31,9 @@ def test_every_paper_is_recorded():
     """A record may be stale, since the slow runs are not repeated for every change."""
     data = Dataset(Plan(Selection(folder=ROOT)), None)
     for name, study in data.catalog.studies.items():
+        if not study.paper:
+            assert name in set(data.measurements.paper)
+            continue
         judged = data.verdicts[data.verdicts.paper == name]
         deciding = judged[(judged.deciding == "yes") & (judged.backend == "qemu")]
         assert set(deciding.claim) == set(study.paper.claims)
@@ -82,7 +85,8 @@ def test_the_book_needs_no_compiler_and_its_cells_ran(book):
     assert "impl/c/mlwe/" in declassified and "impl/c/haetae/" in declassified
     assert "Toom-4:    3" in text("kwon2022") and "right: False" not in text("alkim2020")
     assert re.search(r"ours would take [\d,]+", text("kwon2022"))  # from a peer's recorded point
-    for page in ("", "park2018", "azarderakhsh2015", "kwon2022", "haetae-armv8", "alkim2020"):
+    assert "product: True" in text("ml-kem") and "exact: True" in text("ml-dsa")
+    for page in ("", *Catalog().studies):
         assert "measured this" not in text(page)
 
 

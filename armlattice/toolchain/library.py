@@ -21,8 +21,8 @@ from armlattice.toolchain.targets.base import HARNESS, INCLUDES
 SOURCES = ROOT / "impl" / "library"
 WARNING = (
     "Research code, never audited. Do not deploy Lizard, Ring-LWE, Scabbard, these versions of "
-    "HAETAE, round-2 Kyber or either NewHope. ML-KEM is a standard, but this code of it is not "
-    "validated."
+    "HAETAE, round-2 Kyber or either NewHope. ML-KEM and ML-DSA are standards, but this code of "
+    "them is not validated."
 )
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*|#include[^\n]*|\"[^\"\n]*\"", re.DOTALL)
 

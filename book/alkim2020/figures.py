@@ -187,6 +187,10 @@ def values(c: Chapter) -> dict[str, str]:
             registers="The steps of one modular product of a halfword a and a twiddle w.",
             passes="Eight registers in a pass, and the first one's partner in each layer.",
         ),
+        **{
+            f"alone_{metric}": f"{c.cost('decaps', 'ml-kem-768', 'ours-768', metric=metric)}"
+            for metric in ("code", "stack")
+        },
         "rings": rings(),
         "gain_then": f"{c.verdict('gain-kyber-r2-768-decaps').measured:ratio}",
         "fidelity": c.fidelity(),

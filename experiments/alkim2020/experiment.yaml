@@ -209,8 +209,37 @@ variants:
     sets: [kyber, ml-kem-768]
   ours:
     <<: *hashes
-    summary: The same with Keccak that never rotates, and the key's error as the start of its sum.
+    summary: The same with Keccak that never rotates, the key's error first, and packing by words.
     targets: *m4
-    kernels: {<<: [*plantard, *all]}
-    options: {<<: *paper, PLANTARD: 1, LAZY: 1, ERROR: ERROR_FIRST}
+    kernels:
+      <<: [*plantard, *all]
+      keygen:
+        - impl/c/mlwe/kem.c
+        - impl/c/mlwe/kyber.c
+        - impl/c/mlwe/newhope.c
+        - impl/c/mlwe/secret.c
+        - impl/c/mlwe/sample.c
+        - impl/c/mlwe/pack.c
+        - impl/m4/mlwe/words.c
+    options: &ours {<<: *paper, PLANTARD: 1, LAZY: 1, ERROR: ERROR_FIRST, WORDWISE: 1}
+    flags: *lto
+  ours-768:
+    <<: *hashes
+    summary: The same, built for ML-KEM-768 alone.
+    targets: *m4
+    scheme: ml-kem-768
+    sources:
+      - impl/m4/mlwe/ml_kem_768.c
+      - impl/c/mlwe/params.c
+      - impl/c/mlwe/kyber.c
+      - impl/c/mlwe/secret.c
+      - impl/c/mlwe/sample.c
+      - impl/c/mlwe/pack.c
+      - impl/m4/mlwe/words.c
+      - impl/m4/mlwe/plantard.S
+      - impl/m4/mlwe/multiply.S
+      - impl/m4/mlwe/reduce.S
+      - impl/m4/keccak/permute.S
+      - impl/m4/keccak/sponge.c
+    options: {<<: *ours, ONLY_ML_KEM_768: 1}
     flags: *lto

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from armlattice import fips203, kem
+from armlattice import kem
 from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
+from armlattice.standards import fips203
 from oracle import keccak, mlwe, packing
 from oracle.mlwe import RINGS, SETS, R, Ring
 

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from armlattice import fips204, keccak, signature
+from armlattice import signature
 from armlattice.kem import octets
 from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
+from armlattice.standards import fips204, keccak
 from oracle import mldsa, packing
 from oracle.mldsa import SETS, N, Q
 

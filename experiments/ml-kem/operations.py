@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from armlattice import fips203, keccak, kem
+from armlattice import kem
 from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
+from armlattice.standards import fips203, keccak
 from oracle import mlwe, packing
 
 RING, R = mlwe.RINGS[0], mlwe.R

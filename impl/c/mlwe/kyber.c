@@ -10,6 +10,7 @@
 #include "mlwe/original/original.h"
 #include "mlwe/sample.h"
 #include "mlwe/secret.h"
+#include "mlwe/words.h"
 
 enum {
     N = 256,
@@ -95,7 +96,8 @@ static MLWE_APART void row_times(int16_t *sum, const uint8_t rho[32], unsigned i
     keccak_sponge sponge;
     for (unsigned j = 0; j < p->rank; j++) {
         mlwe_stream(&sponge, SHAKE128_RATE, rho, transposed ? i | j << 8 : j | i << 8, 2);
-        (p->standard ? times_fields : TIMES_WORDS)(sum, &sponge, v + N * j, add || j);
+        (ONLY_ML_KEM_768 || p->standard ? times_fields : TIMES_WORDS)(sum, &sponge, v + N * j,
+                                                                      add || j);
     }
 }
 
@@ -133,7 +135,9 @@ static MLWE_APART void keygen(uint8_t *ek, uint8_t *dk, const uint8_t rho_sigma[
     for (unsigned j = 0; j < p->rank; j++)
         mlwe_make_secret(s + N * j, dk, sigma, j, p);
     /* With no inverse transform to cancel the product's 1/R, s takes a factor R beforehand. */
-    if (ERROR != ERROR_LATE)
+    if (ERROR != ERROR_LATE && WORDWISE)
+        mlwe_scale_words(s, (size_t)N * p->rank, R_SQUARED);
+    else if (ERROR != ERROR_LATE)
         for (size_t k = 0; k < (size_t)N * p->rank; k++)
             s[k] = (int16_t)mlwe_montgomery(s[k] * R_SQUARED, MINUS_INVERSE, Q);
 
@@ -231,7 +235,9 @@ DEFINE_FRAMES(4)
 
 void kyber_keygen(uint8_t *ek, uint8_t *dk, const uint8_t rho_sigma[64], const mlwe_params *p)
 {
-    if (p->rank <= 2)
+    if (ONLY_ML_KEM_768)
+        keygen_3(ek, dk, rho_sigma, p);
+    else if (p->rank <= 2)
         keygen_2(ek, dk, rho_sigma, p);
     else if (p->rank == 3)
         keygen_3(ek, dk, rho_sigma, p);
@@ -244,7 +250,9 @@ void kyber_keygen(uint8_t *ek, uint8_t *dk, const uint8_t rho_sigma[64], const m
 void kyber_encrypt(mlwe_sink *c, const uint8_t *ek, const uint8_t rho[32], const uint8_t m[32],
                    const uint8_t r[32], const mlwe_params *p)
 {
-    if (p->rank <= 2)
+    if (ONLY_ML_KEM_768)
+        encrypt_3(c, ek, rho, m, r, p);
+    else if (p->rank <= 2)
         encrypt_2(c, ek, rho, m, r, p);
     else if (p->rank == 3)
         encrypt_3(c, ek, rho, m, r, p);

@@ -37,6 +37,14 @@ static MLWE_APART void ml_kem_j(uint8_t out[32], const uint8_t z[32], const uint
 }
 #endif
 
+static MLWE_APART void ml_kem_complete_key(uint8_t *dk, const uint8_t *ek, const uint8_t d_z[64],
+                                           const mlwe_params *p)
+{
+    uint8_t *h = mlwe_store_key(dk, ek, d_z, p);
+    if (h)
+        ml_kem_h(h, ek, p);
+}
+
 /* Algorithm 16, ML-KEM.KeyGen_internal, with the first line of Algorithm 13. `rho_sigma` is room
  * for the two seeds. */
 MLWE_INLINE void ml_kem_keygen(uint8_t *ek, uint8_t *dk, const uint8_t d_z[64],
@@ -50,9 +58,7 @@ MLWE_INLINE void ml_kem_keygen(uint8_t *ek, uint8_t *dk, const uint8_t d_z[64],
 
     /* dk = dk_PKE || ek || H(ek) || z */
     kyber_keygen(ek, dk, rho_sigma, p);
-    uint8_t *h = mlwe_store_key(dk, ek, d_z, p);
-    if (h)
-        ml_kem_h(h, ek, p);
+    ml_kem_complete_key(dk, ek, d_z, p);
 }
 
 /* (K, r) = G(m || h), and c = K-PKE.Encrypt(ek, m, r). To save stack, rho then takes h's place. */

@@ -27,6 +27,11 @@ enum { ERROR_APART, ERROR_LATE, ERROR_FIRST };
 #define ORIGINAL ORIGINAL_NONE
 #endif
 
+/* Leaves out what only the other parameter sets need; see m4/mlwe/ml_kem_768.c. */
+#ifndef ONLY_ML_KEM_768
+#define ONLY_ML_KEM_768 0
+#endif
+
 /* The function keeps a frame of its own, so its arrays take stack only while it runs.
  *
  * A step whose arrays depend on the parameter set is written once, and takes the arrays as

@@ -7,9 +7,16 @@
 #include "mlwe/kernels.h"
 #include "mlwe/options.h"
 #include "mlwe/original/original.h"
+#include "mlwe/words.h"
+
+enum { PIECE = 128 }; /* the coefficients that are encoded before they are compared */
 
 /* Every width that a key or a ciphertext has. A constant width unrolls to shifts and masks. */
+#if ONLY_ML_KEM_768 && WORDWISE
+#define EACH_WIDTH(X) X(1)
+#else
 #define EACH_WIDTH(X) X(1) X(3) X(4) X(5) X(10) X(11) X(12) X(14)
+#endif
 
 MLWE_APART void mlwe_pack(uint8_t *out, const int16_t *in, size_t count, unsigned width)
 {
@@ -25,6 +32,8 @@ MLWE_APART void mlwe_pack(uint8_t *out, const int16_t *in, size_t count, unsigne
 
 MLWE_APART void mlwe_unpack(int16_t *out, const uint8_t *in, size_t count, unsigned width)
 {
+    if (WORDWISE && count % 32 == 0 && mlwe_unpack_words(out, in, count, width))
+        return;
 #define X(w)                                                                                       \
     case w:                                                                                        \
         unpack_halves(out, in, count, w);                                                          \
@@ -54,8 +63,27 @@ void mlwe_put(mlwe_sink *sink, const uint8_t *bytes, size_t count)
     sink->expected += count;
 }
 
+/* Gives 0, and sends nothing, if the width is not one of ML-KEM's. */
+MLWE_INLINE int emit_words(mlwe_sink *sink, int16_t *a, uint8_t *room, unsigned width)
+{
+    if (width == mlwe_rings[KYBER].width)
+        mlwe_reduce(a, KYBER);
+    for (size_t i = 0; i < 2 * PIECE; i += PIECE) {
+        if (!mlwe_encode_words(sink->out ? sink->out : room, a + i, PIECE, width))
+            return 0;
+        if (sink->out)
+            sink->out += PIECE / 8 * width;
+        else
+            mlwe_put(sink, room, PIECE / 8 * width);
+    }
+    return 1;
+}
+
 MLWE_APART void mlwe_emit(mlwe_sink *sink, int16_t *a, unsigned ring, unsigned width)
 {
+    MLWE_ALIGNED uint8_t bytes[PIECE / 8 * 14];
+    if (WORDWISE && ring == KYBER && emit_words(sink, a, bytes, width))
+        return;
     const mlwe_ring r = mlwe_rings[ring];
     MLWE_REDUCE_FULLY(a, ring);
     // [compress
@@ -69,15 +97,17 @@ MLWE_APART void mlwe_emit(mlwe_sink *sink, int16_t *a, unsigned ring, unsigned w
         sink->out += r.n / 8 * width;
         return;
     }
-    for (size_t i = 0; i < r.n; i += 128) {
-        MLWE_ALIGNED uint8_t bytes[16 * 14];
-        mlwe_pack(bytes, a + i, 128, width);
-        mlwe_put(sink, bytes, 16 * width);
+    for (size_t i = 0; i < r.n; i += PIECE) {
+        mlwe_pack(bytes, a + i, PIECE, width);
+        mlwe_put(sink, bytes, PIECE / 8 * width);
     }
 }
 
 void mlwe_decompress(int16_t *out, const uint8_t *in, size_t count, unsigned width, int32_t q)
 {
+    if (WORDWISE && q == mlwe_rings[KYBER].q && count % 32 == 0 &&
+        mlwe_decompress_words(out, in, count, width))
+        return;
     mlwe_unpack(out, in, count, width);
     for (size_t i = 0; i < count; i++)
         out[i] = (int16_t)((out[i] * q + (1 << (width - 1))) >> width);

@@ -3,6 +3,7 @@
 #include "common/bytes.h"
 #include "mlwe/options.h"
 #include "mlwe/original/original.h"
+#include "mlwe/words.h"
 
 void mlwe_stream(keccak_sponge *sponge, size_t rate, const uint8_t seed[32], unsigned suffix,
                  size_t bytes)
@@ -77,7 +78,9 @@ MLWE_APART void mlwe_noise(int16_t *out, const uint8_t seed[32], unsigned nonce,
         keccak_squeeze(&sponge, bytes, count * eta / 4);
 
         /* Constant arguments give each case a loop of its own. */
-        if (eta == 3) {
+        if (WORDWISE && (eta == 2 || ONLY_ML_KEM_768)) {
+            mlwe_binomial_words(out + i, bytes, add);
+        } else if (eta == 3) {
             bytes[96] = 0; /* the last word that is loaded reaches one byte past the stream */
             binomial(out + i, bytes, 128, 3, add);
         } else if (eta == 2) {

@@ -232,6 +232,10 @@ right   .req r2
 .macro products name, adds
 function_begin \name
     .set .Ladds, \adds
+#if ONLY_ML_KEM_768
+    field 3329, 17, 256
+    kyber .Lkyber\adds
+#else
     dispatch r3, .Lkyber\adds, .Lnewhope\adds, .Lnewhope\adds, .Lfour\adds, .Lsix\adds, .Leight\adds
     field 12289, 7, 2048
     newhope .Lnewhope\adds
@@ -241,11 +245,14 @@ function_begin \name
     compact .Leight\adds, 8, .Lroots3329
     field 3457, 55, 384
     compact .Lsix\adds, 6, .Lroots3457
+#endif
 function_end \name
 .endm
 
 products mlwe_multiply, 0
 products mlwe_multiply_add, 1
+#if !ONLY_ML_KEM_768
 roots .Lroots3457
+#endif
 field 3329, 17, 256
 roots .Lroots3329

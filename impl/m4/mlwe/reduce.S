@@ -34,6 +34,10 @@
 .endm
 
 function_begin mlwe_reduce
+#if ONLY_ML_KEM_768
+    field 3329, 17, 256, PLANTARD
+    reduce .Lring0, 128
+#else
     dispatch r1, .Lring0, .Lring1, .Lring2, .Lring3, .Lring4, .Lring5
     field 3329, 17, 256, PLANTARD
     reduce .Lring0, 128
@@ -44,4 +48,5 @@ function_begin mlwe_reduce
     field 12289, 7, 2048, PLANTARD
     reduce .Lring1, 256
     reduce .Lring2, 512
+#endif
 function_end mlwe_reduce

@@ -137,7 +137,8 @@ void mldsa_dot(int32_t out[256], const int32_t *a, const int32_t *b, size_t term
         break;
     switch (terms) {
         CASE(1)
-        CASE(4) CASE(5) CASE(6) CASE(7) CASE(8) default
+        CASE(4)
+        CASE(5) CASE(6) CASE(7) CASE(8) default
             : ntt32_dot(out, a, b, 256, terms, 256, &mldsa_ring);
     }
 }

@@ -184,7 +184,8 @@ void mlkem_intt(int16_t a[256])
     }
 }
 
-void mlkem_prepare(int16_t out[restrict MLKEM_STRIDE], const int16_t b[restrict 256], size_t for_intt)
+void mlkem_prepare(int16_t out[restrict MLKEM_STRIDE], const int16_t b[restrict 256],
+                   size_t for_intt)
 {
     const int16_t *table = factors + 17 * 16 * for_intt;
     const twiddle factor = {vld1q_s16(table), vld1q_s16(table + 8)};

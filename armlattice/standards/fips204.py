@@ -1,4 +1,4 @@
-"""ML-DSA beyond NIST's three functions: contexts, pre-hashing and an external mu. Internal.
+"""ML-DSA beyond NIST's three functions: contexts, pre-hashing and an external mu.
 
 `sign-as` and `verify-as` take a `text`, which is the context and then the message, and a `form`
 from mldsa/mldsa.h.

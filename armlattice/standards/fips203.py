@@ -1,4 +1,4 @@
-"""ML-KEM's members and the checks of its keys, which two built-in experiments share. Internal."""
+"""ML-KEM's members and the checks of its keys, which two built-in experiments share."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
