@@ -122,7 +122,7 @@ class Workload:
     minor: bool = False
     """The `quick` profile takes the thin parts on every model."""
     averaged: bool = False
-    """Its cost is by definition the weighted sum of `thin`, on every backend and in every profile."""
+    """Its cost is by definition the weighted sum of `thin`, on every backend, in every profile."""
 
 
 @dataclass(frozen=True)

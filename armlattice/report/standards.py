@@ -97,7 +97,7 @@ def floors(c: Chapter, cores: Sequence[str], parameters: str, work: Mapping[str,
 
 
 def _outcome(ours: Figure, theirs: Figure) -> str:
-    if accuracy.too_close(*sorted([ours.value, theirs.value]), ours.error):
+    if accuracy.too_close(ours.value, theirs.value, ours.error):
         return "level"
     return "ahead" if ours.value < theirs.value else "behind"
 
@@ -111,7 +111,8 @@ def race(c: Chapter, peer: str, sets: Sequence[str]) -> str:
         if path
         else None
     )
-    rows, sources = [], {}
+    rows = []
+    sources: dict[str, None] = {}
     for row in [] if found is None else tables.as_rows(found):
         core, operation, parameters = (row[name] for name in key)
         ours = c.cost(operation, parameters, best_variant(c, core), core=core)

@@ -218,7 +218,7 @@ FAMILY = signature.Family(
     *(mldsa.keygen, mldsa.sign, mldsa.verify),
     uses=USES,
     warm=True,
-    conditions="Hedged, with an empty context and the wiping, and without drawing the random bytes.",
+    conditions="Hedged, with an empty context and the wiping, without drawing the random bytes.",
     untraceable={
         "keygen": "It samples the matrix and the secrets by rejection.",
         "sign": "It rejects attempts, and samples the challenge by rejection.",

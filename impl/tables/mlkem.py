@@ -76,7 +76,7 @@ def vector() -> str:
 
 
 def compaction() -> str:
-    """For each pattern of eight bits: the bytes that move the halfwords of its ones to the front."""
+    """For each pattern of 8 bits: the bytes that move the halfwords of its ones to the front."""
 
     def picks(pattern: int) -> list[int]:
         kept = [2 * lane + b for lane in range(LANES) if pattern >> lane & 1 for b in (0, 1)]

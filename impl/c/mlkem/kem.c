@@ -5,14 +5,14 @@
 #include "mlwe/checks.h"
 
 /* H, G and J take waiting streams along in their permutations. */
-static void ml_kem_h(uint8_t out[32], const uint8_t *ek, const mlwe_params *p)
+static void ml_kem_h(uint8_t out[32], const uint8_t *ek, size_t bytes, const mlwe_params *p)
 {
     mlkem_work *work = mlkem_work_of(p);
     keccak_sponge *hash = &work->secret.hash;
     const size_t done = work->ek_hashed; /* Key generation has begun it. */
     if (!done)
         keccak_pool_open(hash, SHA3_256_RATE);
-    keccak_pool_absorb(&work->secret.pool, hash, ek + done, mlwe_pk_bytes(p) - done);
+    keccak_pool_absorb(&work->secret.pool, hash, ek + done, bytes - done);
     memcpy(out, keccak_pool_finish(&work->secret.pool, hash, SHA3_SUFFIX), 32);
 }
 
@@ -108,12 +108,6 @@ int mlkem_encaps(uint8_t *ct, uint8_t ss[32], const uint8_t *ek, const uint8_t c
     return invalid;
 }
 
-static void hash_key(uint8_t out[32], const uint8_t *ek, size_t bytes, const mlwe_params *p)
-{
-    (void)bytes;
-    ml_kem_h(out, ek, p);
-}
-
 /* `again` has room for a ciphertext. */
 static MLWE_APART int decaps(uint8_t *ss, const uint8_t *ct, const uint8_t *dk, uint8_t *again,
                              mlkem_work *work)
@@ -122,7 +116,7 @@ static MLWE_APART int decaps(uint8_t *ss, const uint8_t *ct, const uint8_t *dk, 
     const uint8_t *ek = mlwe_split_key(dk, p).pk;
     mlkem_expect_encryption(work, ek + mlwe_pk_bytes(p) - MLWE_SEED_BYTES);
     uint8_t invalid =
-        (uint8_t)mlwe_secret_key_fails(dk, mlwe_sk_bytes(p), mlwe_ct_bytes(p), hash_key, p);
+        (uint8_t)mlwe_secret_key_fails(dk, mlwe_sk_bytes(p), mlwe_ct_bytes(p), ml_kem_h, p);
     DECLASSIFY(&invalid, 1, "Whether the public key inside a secret key has the hash beside it.");
     if (invalid) {
         memset(ss, 0, MLWE_SEED_BYTES);
@@ -153,5 +147,5 @@ int mlkem_check_public(const uint8_t *ek, size_t ek_bytes, mlkem_set set)
 int mlkem_check_secret(const uint8_t *dk, size_t dk_bytes, size_t ct_bytes, mlkem_set set)
 {
     mlkem_work work; /* It hashes only the public part, so nothing need be wiped. */
-    return mlwe_secret_key_fails(dk, dk_bytes, ct_bytes, hash_key, begin(&work, set));
+    return mlwe_secret_key_fails(dk, dk_bytes, ct_bytes, ml_kem_h, begin(&work, set));
 }

@@ -13,9 +13,11 @@
 
 /* The hash functions H, G and J of section 4.1. */
 #ifndef ML_KEM_OWN_HASHES
-static MLWE_APART void ml_kem_h(uint8_t out[32], const uint8_t *ek, const mlwe_params *p)
+static MLWE_APART void ml_kem_h(uint8_t out[32], const uint8_t *ek, size_t bytes,
+                                const mlwe_params *p)
 {
-    sha3_256(out, ek, mlwe_pk_bytes(p));
+    (void)p;
+    sha3_256(out, ek, bytes);
 }
 
 static MLWE_APART void ml_kem_g(uint8_t out[64], const uint8_t *in, size_t bytes,
@@ -37,14 +39,6 @@ static MLWE_APART void ml_kem_j(uint8_t out[32], const uint8_t z[32], const uint
 }
 #endif
 
-static MLWE_APART void ml_kem_complete_key(uint8_t *dk, const uint8_t *ek, const uint8_t d_z[64],
-                                           const mlwe_params *p)
-{
-    uint8_t *h = mlwe_store_key(dk, ek, d_z, p);
-    if (h)
-        ml_kem_h(h, ek, p);
-}
-
 /* Algorithm 16, ML-KEM.KeyGen_internal, with the first line of Algorithm 13. `rho_sigma` is room
  * for the two seeds. */
 MLWE_INLINE void ml_kem_keygen(uint8_t *ek, uint8_t *dk, const uint8_t d_z[64],
@@ -58,7 +52,15 @@ MLWE_INLINE void ml_kem_keygen(uint8_t *ek, uint8_t *dk, const uint8_t d_z[64],
 
     /* dk = dk_PKE || ek || H(ek) || z */
     kyber_keygen(ek, dk, rho_sigma, p);
-    ml_kem_complete_key(dk, ek, d_z, p);
+    if (p->form == MLWE_AS_COINS) {
+        memcpy(dk, d_z, 2 * MLWE_SEED_BYTES);
+        return;
+    }
+    const size_t ek_bytes = mlwe_pk_bytes(p);
+    uint8_t *rest = dk + mlwe_secret_bytes(p);
+    memcpy(rest, ek, ek_bytes);
+    ml_kem_h(rest + ek_bytes, ek, ek_bytes, p);
+    memcpy(rest + ek_bytes + MLWE_SEED_BYTES, d_z + MLWE_SEED_BYTES, MLWE_SEED_BYTES);
 }
 
 /* (K, r) = G(m || h), and c = K-PKE.Encrypt(ek, m, r). To save stack, rho then takes h's place. */
@@ -78,7 +80,7 @@ MLWE_INLINE void ml_kem_encaps(uint8_t *c, uint8_t k[32], const uint8_t *ek, con
 {
     uint8_t *m_h = work->message_and_hash, *k_r = work->derived;
     memcpy(m_h, m, MLWE_SEED_BYTES);
-    ml_kem_h(m_h + MLWE_SEED_BYTES, ek, p);
+    ml_kem_h(m_h + MLWE_SEED_BYTES, ek, mlwe_pk_bytes(p), p);
     work->ciphertext = (mlwe_sink){.out = c};
     ml_kem_encrypt(&work->ciphertext, k_r, m_h, ek, p);
     memcpy(k, k_r, MLWE_SEED_BYTES);

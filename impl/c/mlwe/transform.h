@@ -41,29 +41,19 @@ MLWE_INLINE mlwe_key_parts mlwe_split_key(const uint8_t *sk, const mlwe_params *
     return (mlwe_key_parts){.pk = pk, .pk_hash = pk_hash, .z = pk_hash + MLWE_SEED_BYTES};
 }
 
-/* Writes the parts that follow the stored secret, but for the hash. Gives the place of that, or
- * NULL if this form of key has none. z is the second half of the coins. */
-MLWE_INLINE uint8_t *mlwe_store_key(uint8_t *sk, const uint8_t *pk, const uint8_t coins[64],
-                                    const mlwe_params *p)
+/* Writes the parts that follow the stored secret. z is the second half of the coins. */
+MLWE_INLINE void mlwe_complete_key(uint8_t *sk, const uint8_t *pk, const uint8_t coins[64],
+                                   mlwe_hash_function *hash, const mlwe_params *p)
 {
     const size_t pk_bytes = mlwe_pk_bytes(p);
     if (p->form == MLWE_AS_COINS) {
         memcpy(sk, coins, 2 * MLWE_SEED_BYTES);
-        return NULL;
+        return;
     }
     uint8_t *rest = sk + mlwe_secret_bytes(p);
     memcpy(rest, pk, pk_bytes);
+    hash(rest + pk_bytes, pk, pk_bytes);
     memcpy(rest + pk_bytes + MLWE_SEED_BYTES, coins + MLWE_SEED_BYTES, MLWE_SEED_BYTES);
-    return rest + pk_bytes;
-}
-
-/* The same with the hash. */
-MLWE_INLINE void mlwe_complete_key(uint8_t *sk, const uint8_t *pk, const uint8_t coins[64],
-                                   mlwe_hash_function *hash, const mlwe_params *p)
-{
-    uint8_t *pk_hash = mlwe_store_key(sk, pk, coins, p);
-    if (pk_hash)
-        hash(pk_hash, pk, mlwe_pk_bytes(p));
 }
 
 /* Lets the rejection sampler branch on what it draws from the public seed. */
