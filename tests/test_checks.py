@@ -7,7 +7,7 @@ import pytest
 
 from armlattice.results import tables
 from offenders import FOLD, INNOCENTS, OFFENDERS, asm, c
-from support import ROOT, SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample, edit
+from support import ROOT, SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample, edit, slow
 
 pytestmark = pytest.mark.xdist_group("checks")
 
@@ -72,6 +72,7 @@ def test_division_that_appears_only_at_os_is_caught_for_a_named_variant(sample):
     assert re.search(r"gcc\.Os\) failed:\n.*a division at .*slash.c:5", said.stderr)
 
 
+@slow
 def test_branch_that_only_clang_makes_is_caught(sample):
     body = '#ifdef __clang__\nif (in[0] & 1) __asm__ volatile("nop");\n#endif\n' + FOLD
     plant(sample, "over", c(body, "aarch64"))

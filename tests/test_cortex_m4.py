@@ -21,7 +21,7 @@ from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
 from oracle import mlwe, packing
 from oracle.mlwe import RINGS, SETS
-from support import ROOT, armlattice, far_from_their_originals, proofs_of, running
+from support import ROOT, armlattice, far_from_their_originals, proofs_of, running, slow
 
 pytestmark = pytest.mark.xdist_group("cortex-m4")
 PAPER = "alkim2020"
@@ -228,6 +228,7 @@ def test_every_claim_has_a_verdict_and_the_reductions_are_counted(out):
     assert claims.measured["key-size-kyber-r2-512"] == 768 / 32
 
 
+@slow
 def test_decapsulation_is_constant_time_with_no_division_at_os(out):
     goal = f"checks/cortex-m4.cortex-m4.gcc.Os/{PAPER}/ours/quick.json"
     armlattice(out.parent, "run", "--paper", PAPER, "--level", "Os", "--", "--", goal)

@@ -40,6 +40,7 @@ def test_the_flake_is_pinned_and_has_every_python_package():
     assert missing == {"snakemake-executor-plugin-slurm"}
 
 
+@slow
 def test_what_nixs_wrappers_add_is_refused_and_recorded(sample):
     said = armlattice(sample, "doctor", status=1, NIX_HARDENING_ENABLE="pic fortify").stdout
     assert "hardening would be timed" in said

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from armlattice.catalog import index, loading
+from armlattice.catalog import index
+from armlattice.catalog import variants as loading
 from armlattice.checks import trials
 from armlattice.driver.plugin.building import interface_version
 from armlattice.results import tables

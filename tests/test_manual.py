@@ -9,10 +9,11 @@ import pytest
 
 from armlattice.results import tables
 from armlattice.toolchain.extensions import host_extensions
-from support import COMMAND, ENVIRONMENT, ROOT, armlattice
+from support import COMMAND, ENVIRONMENT, ROOT, armlattice, slow
 
 
 @pytest.mark.xdist_group("park2018")
+@slow
 def test_the_page_on_adding_an_optimisation(tmp_path, park_run):
     shutil.copytree(park_run[0], tmp_path / "results")  # as for a reader who has run the project
     page = (ROOT / "book" / "manual" / "adding.md").read_text()

@@ -10,7 +10,7 @@ from armlattice.workflow import jobs
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
 from offenders import asm
-from support import SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample
+from support import SAMPLE_RUN, add_core, add_variant, armlattice, copy_sample, slow
 
 pytestmark = pytest.mark.xdist_group("model")
 
@@ -104,6 +104,7 @@ def test_the_cores_match_the_chains_on_their_chips(measured, core):
     assert {row["instruction"] for row in missed_chains(folder, core, core)} == KNOWN_MISSES[core]
 
 
+@slow
 def test_the_m1_matches_the_chains_of_its_extensions_too(sample):
     armlattice(sample, *SAMPLE_RUN, "--core", "apple-m1")
     chains = tables.read(sample / "results" / "calibration.csv")

@@ -231,7 +231,7 @@ def test_variants_agree_on_100_records(out, scheme):
 
 def test_the_aarch64_builds_pass_their_checks(out):
     run = ("run", "--paper", PAPER, "--core", "apple-m1", "--target", "aarch64", "--no-book")
-    armlattice(out.parent, *run, "--out", "m1")
+    armlattice(out.parent, *run, "--claim", "ntt", "--claim", "enc", "--out", "m1")
     claims = tables.read(out.parent / "m1" / "claims.csv").set_index("claim")
     assert claims.verdict["ntt"] == "inconclusive"  # a Cortex-A9's cycles say nothing of an M1's
     passed = tables.read(out.parent / "m1" / "variants.csv").query("status == 'passed'")

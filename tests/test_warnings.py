@@ -69,18 +69,18 @@ def test_no_warnings(compiler, tmp_path):
         for path in (*SOURCES, *OWN_SOURCES)
         if path.suffix == ".c"
     }
-    if compiler == "clang":
-        # Its assembler takes seconds over the firmware's macros, so it gets each file once. GCC's
-        # gets every combination of options.
-        assembly = sorted((u for u in units if u.source.suffix == ".S"), key=lambda u: u.command)
-        units -= set(assembly)
-        units |= set({(u.source, u.toolchain.target): u for u in assembly}.values())
+    # An assembler takes seconds over the firmware's macros, so it gets each file once.
+    assembly = sorted((u for u in units if u.source.suffix == ".S"), key=lambda u: u.command)
+    units -= set(assembly)
+    units |= set({(u.source, u.toolchain.target): u for u in assembly}.values())
     stubs = [library.SOURCES / name for name in ("declassify.c", "draws.c")]
     units |= {Unit(toolchain, stub) for toolchain in toolchains.values() for stub in stubs}
     units |= set(for_peers(toolchains))
     haetae, scheme = plan.catalog.scheme("haetae-v2-120")
     for name, offered in (
         (haetae.name, scheme),
+        *((study.name, each) for study, each in plan.catalog.givers("ml-kem-768", "ml-kem")),
+        *((study.name, each) for study, each in plan.catalog.givers("ml-dsa-65")),
         ("alkim2020", plan.catalog.study("alkim2020").definition.schemes["ml-kem-512"]),
     ):
         folder = tmp_path / offered.name

@@ -27,6 +27,7 @@ from support import (
     armlattice,
     copy_sample,
     edit,
+    slow,
 )
 
 RUN = (*SAMPLE_RUN, "--target", "aarch64")
@@ -139,7 +140,7 @@ def test_a_variant_that_breaks_loses_its_number_until_mended(sample):
         assert measured() == {"baseline", "paper"} | (set() if status else {"mine"})
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, pytest.param(signal.SIGKILL, marks=slow)])
 @pytest.mark.xdist_group("undisturbed")
 def test_an_interrupted_run_resumes(sample, how, undisturbed):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
@@ -170,7 +171,8 @@ def test_plain_snakemake_works(sample):
     assert len(tables.read(sample / "results" / "claims.csv")) == 1
 
 
-def test_a_wheel_runs_a_users_folder_and_writes_the_book(sample, tmp_path):
+@pytest.mark.parametrize("book", [False, pytest.param(True, marks=slow)])
+def test_a_wheel_runs_a_users_folder(sample, tmp_path, book):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     site = tmp_path / "site {packages}"
@@ -181,12 +183,22 @@ def test_a_wheel_runs_a_users_folder_and_writes_the_book(sample, tmp_path):
     add_variant(sample, "mine", c(FOLD, "aarch64").source, summary=summary)
 
     variables = {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
-    armlattice(sample, "run", "--paper", "sample", "--target", "aarch64", **variables)
+    armlattice(
+        sample,
+        "run",
+        "--paper",
+        "sample",
+        "--target",
+        "aarch64",
+        *["--no-book"] * (not book),
+        **variables,
+    )
     assert sorted(site.rglob("*")) == installed
     assert str(site) in (sample / "results" / "snakemake.log").read_text()
-    page = (sample / "results" / "book" / "variants" / "sample.html").read_text()
-    assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ 7 * 191 }} | [a](b)" in page
-    assert "fold.svg" in page
+    if book:
+        page = (sample / "results" / "book" / "variants" / "sample.html").read_text()
+        assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ 7 * 191 }} | [a](b)" in page
+        assert "fold.svg" in page
 
     # A program holds the place of neither the project nor the results.
     program = "build/aarch64.cortex-a53.gcc.O3/sample/baseline/program"
@@ -198,6 +210,7 @@ def test_a_wheel_runs_a_users_folder_and_writes_the_book(sample, tmp_path):
 @pytest.mark.skipif(
     not may_mount(), reason="needs to mount a small disk, in a namespace of its own"
 )
+@slow
 def test_a_full_disk_loses_nothing_and_is_named(sample):
     script = """
         mkdir results && mount -t tmpfs -o size=32m disk results

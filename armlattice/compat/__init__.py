@@ -151,6 +151,7 @@ OLD_PLACES = {
         }
     ),
     "claims": Place("results.claims"),
+    "commands.profile": Place("report.profiles"),
     "container": Place("toolchain.container"),
     "core": Place("catalog.core"),
     "dependencies": Place("toolchain.headers backends.imports"),
