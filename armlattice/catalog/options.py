@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from armlattice.catalog.schema import Variant
 from armlattice.catalog.study import Entry
 from armlattice.files import shown
 from armlattice.toolchain.headers import with_headers
@@ -40,14 +41,19 @@ def _words_of_sources(entry: Entry) -> set[str]:
     return set().union(*map(_words, files))
 
 
+def _settings(variant: Variant) -> list[tuple[str, str]]:
+    """Each option with each value that it has on some core."""
+    return [pair for each in (variant.options, *variant.tuned.values()) for pair in each.items()]
+
+
 def unread_options(entry: Entry) -> Iterator[str]:
     """A message for each. One that is only repeated from the variant's base does no harm."""
     if not all(source.is_absolute() for _, source in _sources(entry)):
         return  # What a rule has yet to write cannot be read.
     variant = entry.variant
-    repeated = entry.base.variant.options.items() if entry.base else ()
-    names = [name for name, value in variant.options.items() if (name, value) not in repeated]
-    names += sorted({name for each in variant.tuned.values() for name in each} - {*variant.options})
+    repeated = _settings(entry.base.variant) if entry.base else []
+    new = (name for name, value in _settings(variant) if (name, value) not in repeated)
+    names = list(dict.fromkeys(new))
     names += [found[1] for flag in variant.flags if (found := _DEFINED_BY_FLAG.match(flag))]
     words = _words_of_sources(entry) if names else set()
     for name in names:
