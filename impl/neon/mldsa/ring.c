@@ -131,14 +131,26 @@ NTT32_INLINE void dot(int32_t *restrict out, const int32_t *a, const int32_t *b,
 /* Each number of terms that the scheme uses has a loop of its own. */
 void mldsa_dot(int32_t out[256], const int32_t *a, const int32_t *b, size_t terms)
 {
-#define CASE(constant)                                                                             \
-    case constant:                                                                                 \
-        dot(out, a, b, constant);                                                                  \
-        break;
     switch (terms) {
-        CASE(1)
-        CASE(4)
-        CASE(5) CASE(6) CASE(7) CASE(8) default
-            : ntt32_dot(out, a, b, 256, terms, 256, &mldsa_ring);
+    case 1:
+        dot(out, a, b, 1);
+        break;
+    case 4:
+        dot(out, a, b, 4);
+        break;
+    case 5:
+        dot(out, a, b, 5);
+        break;
+    case 6:
+        dot(out, a, b, 6);
+        break;
+    case 7:
+        dot(out, a, b, 7);
+        break;
+    case 8:
+        dot(out, a, b, 8);
+        break;
+    default:
+        ntt32_dot(out, a, b, 256, terms, 256, &mldsa_ring);
     }
 }

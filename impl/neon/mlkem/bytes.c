@@ -113,11 +113,13 @@ INLINE uint16x8_t fields_of(int16x8_t x, unsigned width)
     }
 MLKEM_EACH_WIDTH(DEFINE_ENCODER)
 
-void mlkem_encode(uint8_t *restrict out, const int16_t a[restrict 256], size_t width){
+void mlkem_encode(uint8_t *restrict out, const int16_t a[restrict 256], size_t width)
+{
 #define ENCODE(constant)                                                                           \
     if (width == constant)                                                                         \
         STORE_STEPS(out, 32, constant, i, encoded_##constant(a + 8 * i));
-    MLKEM_EACH_WIDTH(ENCODE)}
+    MLKEM_EACH_WIDTH(ENCODE);
+}
 
 /* With the field at the top of 15 bits, Decompress_d is one rounding multiplication. */
 INLINE int16x8_t decoded(uint8x16_t bytes, unsigned width)
