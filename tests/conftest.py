@@ -25,7 +25,8 @@ def park_run(tmp_path_factory):
     """The results and what was printed. Its users are in the xdist group "park2018"."""
     folder = tmp_path_factory.mktemp("with spaces") / "a b"
     folder.mkdir()
-    return folder / "results", armlattice(folder, "run", "--paper", "park2018", "--no-book").stdout
+    run = ("run", "--paper", "park2018", "--target", "armv7", "--no-book")
+    return folder / "results", armlattice(folder, *run).stdout
 
 
 @pytest.fixture

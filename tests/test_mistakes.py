@@ -138,7 +138,7 @@ def test_an_error_stops_only_the_runs_that_need_it(sample):
     with pytest.raises(InputError, match=r"cores/slip.yaml:2"):
         plan(sample, paper="park2018", core="slip")
     whole = plan(sample)
-    assert len(whole.studies) == 5 and "slip.yaml:3" in str(*whole.faults)
+    assert len(whole.studies) == len(Catalog().studies) and "slip.yaml:3" in str(*whole.faults)
 
 
 def test_a_run_goes_on_past_another_experiments_error(sample):

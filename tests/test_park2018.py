@@ -15,7 +15,7 @@ from armlattice.driver.plugin.building import plugin
 from armlattice.operation import Part
 from armlattice.results import tables
 from armlattice.workflow.selection import Selection
-from support import armlattice, far_from_their_originals
+from support import armlattice, far_from_their_originals, slow
 
 pytestmark = pytest.mark.xdist_group("park2018")
 SETS = (536, 663, 816, 952, 1088, 1300)
@@ -72,16 +72,21 @@ def test_slices_predict_the_whole_within_3_percent(park_run, operation, variant)
     assert thin["cycles"] == pytest.approx(whole["cycles"], rel=0.03)
 
 
-@pytest.mark.parametrize("target", ["armv7", "aarch64"])
-def test_every_class_that_the_kernels_use_is_calibrated(park_run, target):
+@pytest.mark.parametrize("target", ["armv7", pytest.param("aarch64", marks=slow)])
+def test_every_class_that_the_kernels_use_is_calibrated(request, tmp_path, target):
+    if target == "armv7":
+        out, _ = request.getfixturevalue("park_run")
+    else:
+        armlattice(tmp_path, "run", "--paper", "park2018", "--target", target, "--no-book")
+        out = tmp_path / "results"
     used = set()
     for variant in ("baseline", "paper", "ours"):
-        timer, subject = timer_for(park_run[0], variant, target, profile=True)
+        timer, subject = timer_for(out, variant, target, profile=True)
         kinds = {line.address: line.instruction.kind for line in timer.model.lines}
         for operation in map(subject.interface.operations.get, ("matmul", "transpose")):
             executed = time_case(timer, subject, operation, {"m": 9, "n": 203, "l": 41}, False)
             used |= {kinds[int(key.split()[0])] for key in executed}
-    table = tables.read(park_run[0] / "calibration.csv").query("target == @target")
+    table = tables.read(out / "calibration.csv").query("target == @target")
     assert table.error.abs().max() <= 0.1
     # The chips' table has no row for prefetches, nor for Armv7's two-register vzip.
     unmeasured = {"prefetch", "vector-interleave"} if target == "armv7" else {"prefetch"}

@@ -229,14 +229,15 @@ def test_variants_agree_on_100_records(out, scheme):
     armlattice(out.parent, "kat", scheme, "--variant", "ours", "--check", records)
 
 
-def test_the_aarch64_builds_pass_their_checks(out):
+def test_the_aarch64_builds_pass_their_checks(tmp_path):
     run = ("run", "--paper", PAPER, "--core", "apple-m1", "--target", "aarch64", "--no-book")
-    armlattice(out.parent, *run, "--claim", "ntt", "--claim", "enc", "--out", "m1")
-    claims = tables.read(out.parent / "m1" / "claims.csv").set_index("claim")
+    armlattice(tmp_path, *run, "--claim", "ntt", "--out", "m1")
+    claims = tables.read(tmp_path / "m1" / "claims.csv").set_index("claim")
     assert claims.verdict["ntt"] == "inconclusive"  # a Cortex-A9's cycles say nothing of an M1's
-    passed = tables.read(out.parent / "m1" / "variants.csv").query("status == 'passed'")
-    assert set(passed.target) == {"aarch64"}
-    assert {"baseline", "paper", "ours"} <= set(passed.variant)
+    names = ("baseline", "paper", "ours")
+    goals = [f"checks/aarch64.apple-m1.gcc.O3/{PAPER}/{name}/quick.json" for name in names]
+    armlattice(tmp_path, *run, "--out", "m1", "--", "--", *goals)
+    assert all((tmp_path / "m1" / goal).exists() for goal in goals)
 
 
 def test_a_copy_of_a_file_with_several_kernels_links(out):

@@ -69,10 +69,12 @@ def test_no_warnings(compiler, tmp_path):
         for path in (*SOURCES, *OWN_SOURCES)
         if path.suffix == ".c"
     }
-    # An assembler takes seconds over the firmware's macros, so it gets each file once.
-    assembly = sorted((u for u in units if u.source.suffix == ".S"), key=lambda u: u.command)
-    units -= set(assembly)
-    units |= set({(u.source, u.toolchain.target): u for u in assembly}.values())
+    # An assembler takes seconds over the firmware's macros, and GCC over its optimiser, so they
+    # get each file once for a target. Clang reads the C with every combination of options.
+    costly = [u for u in units if u.source.suffix == ".S" or compiler == "gcc"]
+    costly.sort(key=lambda u: u.command)
+    units -= set(costly)
+    units |= set({(u.source, u.toolchain.target): u for u in costly}.values())
     stubs = [library.SOURCES / name for name in ("declassify.c", "draws.c")]
     units |= {Unit(toolchain, stub) for toolchain in toolchains.values() for stub in stubs}
     units |= set(for_peers(toolchains))

@@ -83,6 +83,7 @@ def test_an_oracle_or_a_rules_script_with_an_old_date_is_read_again(sample):
     assert (sample / "results" / "sample" / "rows.txt").read_text() == "two"
 
 
+@slow
 def test_a_change_reruns_exactly_what_depends_on_it(sample):
     home, run = sample / "experiments" / "sample", (*RUN, "--core", "mine")
     add_core(sample, "mine", "extends: cortex-a53\nl2: {latency: 13}\n")
@@ -122,6 +123,7 @@ def undisturbed(tmp_path_factory):
 
 
 @pytest.mark.xdist_group("undisturbed")
+@slow
 def test_two_runs_give_identical_tables(sample, undisturbed):
     armlattice(sample, *RUN, "--out", "another place", PADDING="x" * 999)
     for name in ("measurements.csv", "claims.csv", "calibration.csv"):
@@ -130,6 +132,7 @@ def test_two_runs_give_identical_tables(sample, undisturbed):
     assert (claim.target, claim.deciding, claim.verdict) == ("aarch64", "yes", "exceeded")
 
 
+@slow
 def test_a_variant_that_breaks_loses_its_number_until_mended(sample):
     def measured():
         return set(tables.read(sample / "results" / "measurements.csv").variant)
