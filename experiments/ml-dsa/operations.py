@@ -3,16 +3,18 @@
 impl/c/mldsa/kernels.h describes each kernel.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from armlattice import signature
 from armlattice.kem import octets
-from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
+from armlattice.operation import Array, Operation, Scalar, Size, Values
 from armlattice.standards import fips204, keccak
+from armlattice.standards.kernels import kernel_of, within
 from oracle import mldsa, packing
 from oracle.mldsa import SETS, N, Q
 
@@ -43,30 +45,11 @@ FORMS = [
 Examples = Iterator[tuple[str, Values]]
 
 
-def within(size: int) -> tuple[int, int]:
-    return -size, size
-
-
 def poly(name: str, use: Any, count: Any = lambda _: N, **more: Any) -> Array:
     return Array(name, "int32", count, use, secret=True, align=16, **more)
 
 
-def kernel(
-    symbol: str,
-    arguments: Sequence[Array | Scalar],
-    sizes: Sequence[Size],
-    timed: Size,
-    **more: Any,
-) -> Operation:
-    return Operation(
-        symbol.partition("_")[2],
-        symbol,
-        arguments,
-        sizes=lambda full: list(sizes) * (10 if full else 1),
-        edge_sizes=sizes,
-        workloads=[Workload(MIDDLE.name, timed, warm=True)],
-        **more,
-    )
+kernel = partial(kernel_of, MIDDLE.name)
 
 
 def transform(symbol: str, takes: int, gives: int, oracle: Any) -> Operation:

@@ -3,15 +3,17 @@
 impl/c/mlkem/kernels.h describes each kernel.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from armlattice import kem
-from armlattice.operation import Array, Operation, Scalar, Size, Values, Workload
+from armlattice.operation import Array, Operation, Scalar, Size, Values
 from armlattice.standards import fips203, keccak
+from armlattice.standards.kernels import kernel_of, within
 from oracle import mlwe, packing
 
 RING, R = mlwe.RINGS[0], mlwe.R
@@ -29,31 +31,16 @@ TRANSFORMED, PREPARED, INVERTED = 56 * Q // 10, 79 * Q // 100, 3 * Q
 Examples = Iterator[tuple[str, Values]]
 
 
-def within(size: int) -> tuple[int, int]:
-    return -size, size
-
-
 def poly(name: str, use: Any, count: Any = lambda _: N, **more: Any) -> Array:
     return Array(name, "int16", count, use, secret=True, align=16, **more)
 
 
-def kernel(
-    name: str, arguments: Sequence[Array | Scalar], sizes: Sequence[Size], timed: Size, **more: Any
-) -> Operation:
-    return Operation(
-        name,
-        f"mlkem_{name}",
-        arguments,
-        sizes=lambda full: list(sizes) * (10 if full else 1),
-        edge_sizes=sizes,
-        workloads=[Workload(MIDDLE.name, timed, warm=True)],
-        **more,
-    )
+kernel = partial(kernel_of, MIDDLE.name)
 
 
-def transform(name: str, gives: int, oracle: Any) -> Operation:
+def transform(symbol: str, gives: int, oracle: Any) -> Operation:
     return kernel(
-        name,
+        symbol,
         [poly("a", "inout", bounds=within(Q), result_bounds=within(gives))],
         sizes=[{}],
         timed={},
@@ -81,10 +68,10 @@ def dot_oracle(v: Values) -> Values:
 
 
 ARITHMETIC = [
-    transform("ntt", TRANSFORMED, lambda a: mlwe.ntt(RING, a)),
-    transform("intt", INVERTED, lambda a: mlwe.intt(RING, a) * 128),
+    transform("mlkem_ntt", TRANSFORMED, lambda a: mlwe.ntt(RING, a)),
+    transform("mlkem_intt", INVERTED, lambda a: mlwe.intt(RING, a) * 128),
     kernel(
-        "prepare",
+        "mlkem_prepare",
         [
             poly("out", "out", lambda _: STRIDE, bounds=within(PREPARED)),
             poly("b", "in", bounds=within(TRANSFORMED)),
@@ -96,7 +83,7 @@ ARITHMETIC = [
         modulus=lambda _: Q,
     ),
     kernel(
-        "dot",
+        "mlkem_dot",
         [
             poly("out", "out", bounds=within(Q)),
             poly(
@@ -172,24 +159,21 @@ def packed(name: str, use: Any) -> Array:
 
 
 BYTES = [
-    replace(
-        kernel(
-            "uniform",
-            [
-                Array("out", "int16", lambda _: BLOCK_FIELDS, "out"),
-                Array("block", "uint8", lambda _: BLOCK_BYTES),
-            ],
-            sizes=[{}],
-            timed={},
-            oracle=uniform_oracle,
-            examples=every_pattern,
-            returns=True,
-            conditions="With zeros written over the values beyond those that it keeps.",
-        ),
-        symbol="entry_uniform",
+    kernel(
+        "entry_uniform",
+        [
+            Array("out", "int16", lambda _: BLOCK_FIELDS, "out"),
+            Array("block", "uint8", lambda _: BLOCK_BYTES),
+        ],
+        sizes=[{}],
+        timed={},
+        oracle=uniform_oracle,
+        examples=every_pattern,
+        returns=True,
+        conditions="With zeros written over the values beyond those that it keeps.",
     ),
     kernel(
-        "noise",
+        "mlkem_noise",
         [
             poly("out", "inout", bounds=within(INVERTED), result_bounds=within(INVERTED + 3)),
             Array("bytes", "uint8", lambda size: 64 * size["eta"], secret=True),
@@ -201,7 +185,7 @@ BYTES = [
         oracle=noise_oracle,
     ),
     kernel(
-        "encode",
+        "mlkem_encode",
         [packed("out", "out"), poly("a", "in"), Scalar("width")],
         sizes=WIDTHS,
         timed={"width": MIDDLE.u_width},
@@ -209,7 +193,7 @@ BYTES = [
         alterations=every_value,
     ),
     kernel(
-        "decode",
+        "mlkem_decode",
         [poly("out", "out"), packed("bytes", "in"), Scalar("width")],
         sizes=WIDTHS,
         timed={"width": MIDDLE.u_width},
