@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     PositiveFloat,
+    PositiveInt,
     TypeAdapter,
     ValidationError,
     model_validator,
@@ -132,6 +133,8 @@ class Variant(Model):
     """With `scheme`, in place of `kernels`: all the code of that one scheme."""
     tuned: dict[Name, dict[Macro, str]] = Field(default_factory=dict)
     """By core, the options that differ there."""
+    slice_step: PositiveInt = 1
+    """Its cost is linear only in whole steps of this size, so slices are rounded up to them."""
 
     def options_on(self, core: str) -> dict[str, str]:
         return self.options | self.tuned.get(core, {})

@@ -1,5 +1,6 @@
 """An experiment and its variants, once their files have been read."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,6 +50,11 @@ class Entry:
         """The reason, if the supplier of any of its kernels gives one for the whole variant."""
         reasons = (each.variant.variable_time for each in self.suppliers().values())
         return next((reason for reason in reasons if reason and isinstance(reason, str)), "")
+
+    @property
+    def slice_step(self) -> int:
+        """One that suits the suppliers of all its kernels."""
+        return math.lcm(*(each.variant.slice_step for each in self.suppliers().values()))
 
     def suppliers(self) -> dict[str, "Entry"]:
         """For each kernel, the variant whose sources provide it."""

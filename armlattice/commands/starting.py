@@ -46,6 +46,7 @@ def settings_of(origin: Entry) -> dict[str, Any]:
     return {
         "options": variant.options,
         "tuned": variant.tuned,
+        "slice_step": variant.slice_step,
         "flags": [_anchored(flag, origin.file.parent) for flag in variant.flags],
         "variable_time": variant.variable_time,
         "hashing": list(variant.hashing or ()),

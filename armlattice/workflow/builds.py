@@ -180,6 +180,7 @@ class Build:
             time_limit=self.study.experiment.time_limit,
             depth=self.depth,
             peer_of=self.entry.variant.scheme or "",
+            slice_step=self.entry.slice_step,
         )
 
 

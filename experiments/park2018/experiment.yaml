@@ -84,15 +84,23 @@ variants:
     summary: The tile in assembly, with loads a step ahead and prefetch hints.
     targets: [armv7, aarch64]
     kernels:
-      matmul: &tiled
+      matmul:
         - impl/c/lizard/matmul_tiled.c
-        - armv7: impl/neon/lizard/tile_armv7.S
+        - &tile
+          armv7: impl/neon/lizard/tile_armv7.S
           aarch64: impl/neon/lizard/tile_aarch64.S
           host: impl/c/lizard/tile_portable.c
     options: {SPLIT_LOADS: 0}
-  ours:
+  tile-split:
+    brief: true
     summary: The same, with half of each load passing through integer registers.
-    kernels: {matmul: *tiled}
+    targets: [armv7, aarch64]
+    kernels: {matmul: [impl/c/lizard/matmul_tiled.c, *tile]}
+  ours:
+    summary: That tile under one level of Strassen's method.
+    kernels: {matmul: [impl/c/lizard/matmul_strassen.c, *tile]}
+    options: {FETCH_AHEAD: 1}
+    slice_step: 16
 
   unsigned-secret:
     role: exhibit

@@ -33,6 +33,7 @@ SHRINK = 16
 KEM_SPREAD = 17
 UNPUBLISHED = (1088, 1300)
 SMALL = range(1, 34)
+WIDE = {"m": 35, "n": 21, "l": 64}  # large enough for Strassen's method, with rows and k left over
 
 
 def name_of(p: lizard.Parameters) -> str:
@@ -103,7 +104,7 @@ MATMUL = Operation(
     ],
     oracle=lambda v: {"b": v["b"] - lizard.product(v["a"], v["s"])},
     sizes=matmul_sizes,
-    edge_sizes=[{"m": 16, "n": 32, "l": 32}, {"m": 11, "n": 1301, "l": 19}],
+    edge_sizes=[{"m": 16, "n": 32, "l": 32}, {"m": 11, "n": 1301, "l": 19}, WIDE],
     workloads=[matmul_workload(p) for p in CCA],
     modulus=lambda _: 2**16,
 )

@@ -1,7 +1,12 @@
 /* The tile in portable C, so that a host without NEON can run the product under the sanitizers. */
 #include "lizard/tile.h"
 
+#if FETCH_AHEAD
+void lizard_tile(uint16_t *b, size_t stride, const uint16_t *a, const int16_t *s, size_t depth,
+                 __attribute__((unused)) const void *ahead)
+#else
 void lizard_tile(uint16_t *b, size_t stride, const uint16_t *a, const int16_t *s, size_t depth)
+#endif
 {
     typedef uint16_t eight __attribute__((vector_size(16), aligned(2), may_alias));
     for (size_t j = 0; j < TILE_COLUMNS; j += 8) {

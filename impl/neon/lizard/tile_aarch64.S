@@ -1,8 +1,9 @@
 // void lizard_tile(uint16_t *b, size_t stride, const uint16_t *a, const int16_t *s, size_t depth)
 // An 8 x 16 tile of B -= A * S modulo 2^16; lizard/tile.h gives the layouts. Secret: s, b.
-// Base Armv8-A, scheduled for the Cortex-A53. Writes x0-x6, v0-v11 and v16-v31; saves d8-d11.
+// Base Armv8-A, scheduled for the Cortex-A53. Writes x0-x7, v0-v11 and v16-v31; saves d8-d11.
 //
 // SPLIT_LOADS=0 loads straight into the vector registers, to show what the detour is worth.
+// FETCH_AHEAD=1 adds a sixth argument, `ahead`, as lizard/tile.h explains.
 #include "asm.h"
 
 #ifndef SPLIT_LOADS
@@ -14,7 +15,8 @@ stride  .req x1
 strip   .req x2
 panel   .req x3
 depth   .req x4
-upper   .req x5 // the upper half of the vector that is being filled
+ahead   .req x5
+upper   .req x7 // the upper half of the vector that is being filled
 // v0-v3 and v4-v7: A for this step and the next, two rows and four k each.
 // v8-v11: this row of S and the next.  v16-v31: the tile, two vectors a row.
 
@@ -83,8 +85,14 @@ slothy_start: // for `armlattice schedule`
     phase 0, 1, 2, 3, 1, 5, 10, 11, 4,   8,  9,  64,  5, 80,  prfm pldl1keep, [strip, #256]
     phase 0, 1, 2, 3, 2, 6, 8,  9,  5,   10, 11, 96,  6, 96,  prfm pldl1keep, [panel, #448]
     phase 0, 1, 2, 3, 3, 7, 10, 11, 6,   8,  9,  128, 7, 112, prfm pldl1keep, [strip, #320]
+#if FETCH_AHEAD
+    prfm    pldl2keep, [ahead]
+#endif
     phase 4, 5, 6, 7, 0, 4, 8,  9,  7,   10, 11, 160, 0, 128, prfm pldl1keep, [panel, #512]
     phase 4, 5, 6, 7, 1, 5, 10, 11, 0,   8,  9,  192, 1, 144, prfm pldl1keep, [panel, #576]
+#if FETCH_AHEAD
+    add     ahead, ahead, #32
+#endif
     phase 4, 5, 6, 7, 2, 6, 8,  9,  1,   10, 11, 224, 2, 160, add panel, panel, #256
     subs    depth, depth, #8
     phase 4, 5, 6, 7, 3, 7, 10, 11, 2,   8,  9,  0,   3, 176, add strip, strip, #128
