@@ -20,7 +20,9 @@ from armlattice.workflow.selection import Selection
 
 def _choose_workload(build: Build, name: str, parameters: str | None) -> tuple[Operation, Workload]:
     """The default is the operation's first parameter set."""
-    timed = {key: value for key, value in build.subject().interface.operations.items() if value.workloads}
+    timed = {
+        key: value for key, value in build.subject().interface.operations.items() if value.workloads
+    }
     operation = timed[choose("operation", name, timed)]
     sets = {workload.parameters: workload for workload in operation.workloads}
     return operation, sets[choose("parameter set", parameters or next(iter(sets)), sets)]

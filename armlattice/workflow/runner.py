@@ -23,7 +23,8 @@ from armlattice.errors import BASELINE_AT_FAULT, CheckError, InputError
 from armlattice.files import ROOT, shown, write_whole
 from armlattice.toolchain import sanitizers
 from armlattice.toolchain.compilers import host_sanitizers
-from armlattice.workflow import ownership, validation
+from armlattice.toolchain.machine import LINUX
+from armlattice.workflow import job_server, ownership, validation
 from armlattice.workflow.arguments import config_keys, only_reports
 from armlattice.workflow.examination import with_references
 from armlattice.workflow.jobs import TABLES
@@ -127,16 +128,21 @@ def _snakemake(plan: Plan, out: Path, lock: int, arguments: Sequence[str]) -> bo
     command = [*_command(plan, out), *arguments]
     if only_reports(arguments):
         return subprocess.run(command, cwd=out, check=False).returncode == 0
-    # Snakemake shares the lock, so the folder stays held for as long as either process lives.
-    with subprocess.Popen(
-        command,
-        cwd=out,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        pass_fds=[lock],
-    ) as process:
+    # macOS does not let a process fork once it has loaded NumPy.
+    forking = LINUX and not plan.selection.backend_options.remote_jobs
+    with (
+        job_server.running(wanted=forking) as variables,
+        subprocess.Popen(
+            command,
+            cwd=out,
+            env=os.environ | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            pass_fds=[lock],  # The folder stays held for as long as either process lives.
+        ) as process,
+    ):
         try:
             _follow(process, out / ownership.LOG)
         except (KeyboardInterrupt, OSError):
