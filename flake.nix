@@ -25,11 +25,14 @@
         pkgs:
         pkgs.python3.withPackages (ps: [
           ps.capstone
+          ps.itables
           ps.jupyter-book
           ps.latex2mathml
           ps.matplotlib
+          ps.nbformat
           ps.numpy
           ps.pandas
+          ps.pybtex
           ps.pycryptodome
           ps.pydantic
           ps.pyelftools

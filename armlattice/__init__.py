@@ -15,7 +15,7 @@ from armlattice import compat
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["VERSION", "errors", "kem", "load_results", "operation", "signature"]
+__all__ = ["VERSION", "errors", "kem", "load_results", "operation", "recorded", "signature"]
 
 VERSION = "0.1.0"
 _OFFERED_MODULES = ("errors", "kem", "operation", "signature")
@@ -32,6 +32,14 @@ def load_results(folder: str | PathLike[str]) -> "pd.DataFrame":
     results = importlib.import_module("armlattice.results.kept").load(Path(folder))
     table: pd.DataFrame = results.measurements
     return table
+
+
+def recorded(name: str = "quick") -> Path:
+    """The folder of a run that is recorded in the project's data/, for `load_results`."""
+    data: Path = importlib.import_module("armlattice.files").ROOT / "data"
+    names = [table.parent.name for table in sorted(data.glob("*/measurements.csv"))]
+    chosen: str = importlib.import_module("armlattice.errors").choose("recorded run", name, names)
+    return data / chosen
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -12,8 +12,12 @@ parts:
       - file: comparison
       - file: ml-kem/index
       - file: ml-dsa/index
-      - file: trust
       - file: exercises
+  - caption: Results
+    chapters:
+      - file: claims
+      - file: results
+      - file: trust
   - caption: Manual
     chapters:
       - file: manual/running

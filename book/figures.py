@@ -1,12 +1,11 @@
 """The tables and plots of the pages that span the papers."""
 
+import runpy
 from typing import Any
 
-import numpy as np
-from matplotlib.figure import Figure as Canvas
-from matplotlib.patches import Rectangle
-
-from armlattice.report import markup, plots, wording
+from armlattice.report import markup, pages, plots, standards, wording
+from armlattice.report.cards import Deck
+from armlattice.report.chapter import Chapter
 from armlattice.report.dataset import Dataset, Figure
 from armlattice.report.markup import code
 from armlattice.report.pages import further_cell, measured_cell, table
@@ -37,6 +36,32 @@ SHOWN = {
         ("Kyber-768, decapsulation", "decaps", "kyber-r2-768"),
     ),
 }
+# For each paper: the claim on its card, and what that claim is about.
+LEADS = {
+    "park2018": ("table3-n536", "The matrix product in Lizard's key generation, on a Cortex-A53."),
+    "azarderakhsh2015": ("ntt", "One transform of 256 coefficients, on a Cortex-A9."),
+    "kwon2022": ("espada-decaps", "Decapsulation in the scheme Espada, on an Apple M1."),
+    "haetae-armv8": ("main-sign", "Making one signature, on an Apple M1."),
+    "alkim2020": ("gain-kyber-r2-768-decaps", "Decapsulation in Kyber-768, on a microcontroller."),
+}
+RACES = {
+    "ml-kem": (
+        *("mlkem-native", "ml-kem-768", "cortex-a76"),
+        {"keygen": "Key generation", "encaps": "Encapsulation", "decaps": "Decapsulation"},
+    ),
+    "ml-dsa": (
+        *("mldsa-native", "ml-dsa-65", "cortex-a76"),
+        {"keygen": "Key generation", "sign": "Signing", "verify": "Verification"},
+    ),
+}
+DIAGRAMS = {
+    "lattice": "One lattice with two bases. The ring marks the point that rounding finds for the "
+    "cross.",
+    "lanes": "One addition on eight lanes. No carry passes from a lane to its neighbour.",
+    "registers": "The names of one 128-bit register, and the ways to cut it into lanes.",
+    "chains": "Three sums A, B and C, each of three multiply-adds with a latency of three cycles. "
+    "A letter marks the cycle in which an instruction is issued.",
+}
 REBUILT = {"verify": "reductions"}  # all of HAETAE's `paper` that verification runs
 SCHEMES = {
     "lizard-cca-n536": ("keygen", "", ""),
@@ -60,7 +85,7 @@ def gain(data: Dataset, paper: str, operation: str, parameters: str, **axes: str
 def beyond(data: Dataset, gallery: plots.Gallery) -> str:
     bars = [
         (
-            f"{label} ({data.catalog.studies[paper].experiment.platform.core})",
+            f"{label}\n({data.catalog.studies[paper].experiment.platform.core})",
             "ours",
             gain(data, paper, *what),
         )
@@ -173,65 +198,47 @@ def appendix(data: Dataset) -> str:
     return "\n\n".join(parts)
 
 
-def works(data: Dataset) -> str:
-    lines = []
-    for paper in filter(None, (data.catalog.studies[name].paper for name in SHOWN)):
-        title = f"*{markup.text(paper.title)}*"
-        title = f"[{title}]({paper.link})" if paper.link else title
-        named = [markup.text(", ".join(paper.authors))] * bool(paper.authors)
-        dated = paper.venue if str(paper.year) in paper.venue else f"{paper.venue}, {paper.year}"
-        lines.append("- " + ". ".join([*named, title, markup.text(f"{dated}.")]))
-    return "\n".join(lines)
+def _race_card(deck: Deck, chapter: Chapter) -> str:
+    peer, parameters, core, operations = RACES[chapter.study.name]
+    answers = []
+    for operation, title in operations.items():
+        ours, theirs = standards.rivals(chapter, core, operation, parameters)
+        gain = f"{theirs / ours:ratio}"
+        answers.append((title, gain, f"{wording.margin(gain)} {standards.outcome(ours, theirs)}"))
+    lead = f"How fast our {parameters.upper()} is against {peer}, on the {core.title()}."
+    return deck.card(chapter.study, f"{chapter.study.name}/index", lead, answers, "")
 
 
-def lattice() -> Canvas:
-    page = Canvas((plots.WIDTH, 3), layout="constrained")
-    bases = {"A short basis": [[2, -1], [1, 2]], "A long one": [[7, 12], [6, 11]]}
-    points = np.array(bases["A short basis"]) @ (np.indices((21, 21)).reshape(2, -1) - 10)
-    for axes, (title, basis) in zip(page.subplots(1, 2), bases.items(), strict=True):
-        target = np.array([5.4, 3.8])
-        found = basis @ np.rint(np.linalg.solve(basis, target))
-        axes.scatter(*points, 8, "#777777")
-        for end in np.transpose(basis):
-            axes.annotate(
-                "", end, (0, 0), arrowprops={"arrowstyle": "->", "color": plots.COLOURS[2]}
-            )
-        axes.scatter(*target, 50, plots.COLOURS[7], marker="x")
-        axes.scatter(*found, 110, "none", edgecolors=plots.COLOURS[7])
-        axes.set(xlim=(-2.5, 13.5), ylim=(-1.5, 11.5), aspect="equal")
-        axes.set_title(title, size=10)
-        axes.set(xticks=[], yticks=[])
-        axes.spines[:].set(visible=True, color="#999999")
-    return page
+def front(data: Dataset, gallery: plots.Gallery) -> dict[str, str]:
+    """The cards of the five papers and of any that a user has added, and then the standards'."""
+    deck, studies = Deck(data), data.catalog.studies
+    papers = [deck.of_paper(studies[name], f"{name}/index", *LEADS[name]) for name in LEADS]
+    papers += [
+        deck.of_paper(study, f"variants/{name}")
+        for name, study in studies.items()
+        if study.paper and name not in LEADS
+    ]
+    races = [_race_card(deck, Chapter(data, studies[name], gallery)) for name in RACES]
+    return {"paper_cards": "\n\n".join(papers), "standard_cards": "\n\n".join(races)}
 
 
-def lanes() -> Canvas:
-    page, axes = plots.canvas(1.9)
-    for row, (name, count, bits) in enumerate(
-        (
-            ("NEON, 16-bit lanes", 8, 16),
-            ("NEON, 32-bit lanes", 4, 32),
-            ("NEON, 64-bit lanes", 2, 64),
-            ("Cortex-M4", 2, 16),
-        )
-    ):
-        axes.text(-2, row + 0.4, name, ha="right", va="center")
-        for k in range(count):
-            axes.add_patch(
-                Rectangle((k * bits, row), bits, 0.8, fc="#cfe6f5", ec="#333333", lw=0.6)
-            )
-            axes.text((k + 0.5) * bits, row + 0.4, str(k), ha="center", va="center")
-    axes.set(xlim=(-38, 129), ylim=(3.9, -0.1))
-    axes.axis("off")
-    return page
+def every_claim(data: Dataset) -> str:
+    parts = []
+    for name in dict.fromkeys([*LEADS, *data.catalog.studies]):
+        study = data.catalog.studies[name]
+        if study.paper:
+            link = f"{name}/index" if name in LEADS else f"variants/{name}"
+            parts.append(f"**[{markup.text(study.experiment.title)}]({link}.md)**")
+            parts += [pages.scoreboard(data, study), pages.folded_claims(data, study)]
+    return "\n\n".join(parts)
 
 
 def build(data: Dataset, gallery: plots.Gallery) -> dict[str, str]:
+    drawings = runpy.run_path(str(gallery.sources / "diagrams.py"))
+    parts = (tallies, portability, schemes, appendix, every_claim)
     return {
-        **{part.__name__: part(data) for part in (tallies, portability, schemes, appendix, works)},
+        **{part.__name__: part(data) for part in parts},
+        **{name: gallery.add(name, drawings[name](), text) for name, text in DIAGRAMS.items()},
+        **front(data, gallery),
         "beyond": beyond(data, gallery),
-        "lattice": gallery.add(
-            "lattice", lattice(), "One lattice, and the point that rounding finds for the cross."
-        ),
-        "lanes": gallery.add("lanes", lanes(), "One register, cut into lanes."),
     }

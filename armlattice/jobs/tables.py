@@ -49,13 +49,21 @@ def _identity(build: Build) -> dict[str, str]:
     }
 
 
+@cache
+def _code_bytes(path: str) -> int:
+    return Elf(Path(path)).code_bytes
+
+
 def _code_rows(build: Build, operation: str) -> list[dict[str, Any]]:
-    """The size of a kernel that the variant supplies itself, once for each parameter set."""
-    if operation not in build.entry.replaced:
-        return []
-    units = builds.kernel_units(build.entry, build.toolchain, [operation])
+    """The size of an operation's code and tables, once for each parameter set.
+
+    A kernel counts its own sources. Any other operation counts all of the variant's.
+    """
+    units = build.program.units
+    if operation in build.kernels:
+        units = tuple(builds.kernel_units(build.entry, build.toolchain, [operation]))
     own = (unit for unit in units if unit.source.parent not in (HARNESS, PEER_GLUE))
-    size = sum(Elf(Path(unit.object)).code_bytes for unit in own)
+    size = sum(_code_bytes(unit.object) for unit in own)
     row = {"operation": operation, "metric": "code", "value": size, "method": "whole"}
     return [row | {"parameters": name} for name in build.timed_sets()[operation]]
 

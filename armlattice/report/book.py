@@ -11,24 +11,45 @@ import runpy
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from armlattice.catalog.study import Study
 from armlattice.errors import CheckError, InputError
 from armlattice.files import ROOT, shown
-from armlattice.report import chapters, leaks, markup, pages, proofs, trust
+from armlattice.report import (
+    chapters,
+    leaks,
+    notebooks,
+    pages,
+    parallel,
+    proofs,
+    results_table,
+    trust,
+)
 from armlattice.report.dataset import Dataset
 from armlattice.report.plots import Gallery
 from armlattice.workflow import ownership
 
 _FONT = "STIXTwoMath-Regular.ttf"
+_NOTEBOOK = re.compile(rf"(?m)^\{{download\}}`.*/{notebooks.FOLDER}/([\w-]+)\.ipynb>`")
+# Jupyter Book's command has no option for the number of processes, though its builder takes one.
+_JUPYTER_BOOK = """
+import functools, gc, jupyter_book.sphinx as builder
+from jupyter_book.cli.main import main
+gc.set_threshold(100_000)
+builder.build_sphinx = functools.partial(builder.build_sphinx, jobs={})
+main()
+"""
 
 
-def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
-    gallery, boards = Gallery(sources), []
-    values: dict[str, Any] = {
+def _of_the_manual(data: Dataset, gallery: Gallery) -> dict[str, Any]:
+    """The substitutions of the pages on trust, checks and proofs."""
+    return {
         "calibration_summary": trust.calibration_summary(data),
         "calibration_details": trust.calibration_details(data),
         "programs": trust.programs(data),
@@ -41,31 +62,47 @@ def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
         "proofs": proofs.of_ours(data),
         "mutants": proofs.mutants(),
     }
-    values |= runpy.run_path(str(sources / "figures.py"))["build"](data, gallery)
+
+
+def _across_papers(data: Dataset, gallery: Gallery) -> dict[str, Any]:
+    results_table.write(data, gallery.sources)
+    return dict(runpy.run_path(str(gallery.sources / "figures.py"))["build"](data, gallery))
+
+
+def _of_experiment(data: Dataset, study: Study, gallery: Gallery) -> dict[str, Any]:
+    """Writes its page of variants, and gives the substitutions of its chapter."""
+    name, sources = study.name, gallery.sources
+    page = pages.all_variants(data, study, gallery)
+    (sources / "variants" / f"{name}.md").write_text(page, encoding="utf-8")
+    computed = {}
+    if (script := sources / name / "figures.py").exists():
+        computed = runpy.run_path(str(script))["build"](data, study, gallery)
+    added = chapters.substitutions(data, name, gallery)
+    if taken := sorted(added.keys() & computed.keys()):
+        own = shown(data.catalog.own_chapters[name] / "figures.py")
+        raise InputError(f"{own}: the built-in chapter has the name {taken[0]!r}; rename it")
+    return {name.replace("-", "_"): computed | added} if computed or added else {}
+
+
+def _substitutions(data: Dataset, sources: Path) -> dict[str, Any]:
+    gallery = Gallery(sources)
     (sources / "variants").mkdir()
     contents = (sources / "_toc.yml").read_text(encoding="utf-8")
     built_in = re.findall(r"file: (\S+)/index", contents)
     chapters.stage(data.catalog, sources)
-    for name in dict.fromkeys([*built_in, *data.catalog.studies]):
-        study = data.catalog.studies.get(name) or data.catalog.study(name)  # raises its fault
-        page = pages.all_variants(data, study, gallery)
-        (sources / "variants" / f"{name}.md").write_text(page, encoding="utf-8")
-        computed = {}
-        if (script := sources / name / "figures.py").exists():
-            computed = runpy.run_path(str(script))["build"](data, study, gallery)
-        added = chapters.substitutions(data, name, gallery)
-        if taken := sorted(added.keys() & computed.keys()):
-            own = shown(data.catalog.own_chapters[name] / "figures.py")
-            raise InputError(f"{own}: the built-in chapter has the name {taken[0]!r}; rename it")
-        if computed or added:
-            values[name.replace("-", "_")] = computed | added
-        if study.paper:
-            link = f"{name}/index" if script.exists() else f"variants/{name}"
-            heading = f"**[{markup.text(study.experiment.title)}]({link}.md)**"
-            first = [f"{name.split()[-1]} et al." for name in study.paper.authors[:1]]
-            boards.append(f"{heading} ({markup.text(', '.join([*first, str(study.paper.year)]))})")
-            boards += [pages.scoreboard(data, study), pages.folded_claims(data, study)]
-    return values | {"scoreboard": "\n\n".join(boards)}
+    studies = [
+        data.catalog.studies.get(name) or data.catalog.study(name)  # The second raises its fault.
+        for name in dict.fromkeys([*built_in, *data.catalog.studies])
+    ]
+    data.load()
+    tasks = [partial(_of_the_manual, data, gallery), partial(_across_papers, data, gallery)]
+    tasks += [partial(_of_experiment, data, study, gallery) for study in studies]
+    parts = parallel.results([partial(_plainly, task) for task in tasks])
+    return {name: value for part in parts for name, value in part.items()}
+
+
+def _plainly(task: Callable[[], Any]) -> Any:
+    return _plain(task())
 
 
 def _plain(value: Any) -> Any:
@@ -94,12 +131,15 @@ def _stage(data: Dataset, pages_folder: Path, sources: Path) -> None:
         Path(str(fonts and fonts.origin)).parent / "fonts" / _FONT, sources / "_static" / _FONT
     )
     config = yaml.safe_load((sources / "_config.yml").read_text(encoding="utf-8"))
-    config["parse"]["myst_substitutions"] = _plain(_substitutions(data, sources))
+    values = config["parse"]["myst_substitutions"] = _substitutions(data, sources)
     (sources / "_config.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+    for page in (sources / path.relative_to(pages_folder) for path in pages_folder.rglob("*.md")):
+        if offered := _NOTEBOOK.search(page.read_text(encoding="utf-8")):
+            notebooks.write(page, offered[1], sources, values)
 
 
 def render(sources: Path, destination: Path) -> None:
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
+    command = [sys.executable, "-c", _JUPYTER_BOOK.format(parallel.processes()), "build"]
     command += [str(sources), "--warningiserror", "--nitpick", "--keep-going", "--quiet"]
     search = [str(sources.resolve() / "impl"), *filter(None, [os.environ.get("PYTHONPATH")])]
     # The pages' cells must run in this Python, whatever kernels the user has installed.

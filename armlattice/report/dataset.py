@@ -101,6 +101,10 @@ class Dataset:
         self._memo_in = memo_in or out
         self._records = [record for root in self.catalog.roots for record in records.under(root)]
 
+    def load(self) -> None:
+        """Reads all tables now. Otherwise every fork would read each when it first needs it."""
+        _ = self._figures, self.verdicts, self.variants, self.programs
+
     @cached_property
     def accuracy(self) -> Accuracy:
         return Accuracy(self.catalog)

@@ -14,12 +14,13 @@ from armlattice.report.dataset import Dataset, Figure, figure_of, notes
 from armlattice.report.marks import Marks
 from armlattice.report.markup import code
 from armlattice.results import accuracy, claims, evidence, statistics, tables
-from armlattice.results.ranking import Ranking
+from armlattice.results.ranking import COSTS, Ranking
 
 UNJUDGED = ("unpublished", "quoted")
 # A variant is shown with the first of these statuses that any of its builds has.
 _STATUSES = ("failed", "caught", "passed", "skipped")
 _MOST_UNFOLDED = 8
+_MOST_COLUMNS = 4  # of figures, so that a table fits the page
 _FINDINGS_NOTE = (
     "Modelled. A replay is an experiment on the cause. It recreates the published figure if it "
     "lies within the verdict's tolerance of it, and it changes no verdict."
@@ -46,15 +47,27 @@ def _with_errors(columns: list[str], rows: list[list[Any]]) -> tuple[list[str], 
     return headings, body
 
 
-def table(columns: list[str], rows: list[list[Any]], note: str = "") -> str:
-    """A table whose note also explains the marks and the errors that occur in its cells."""
+def table(columns: list[str], rows: list[list[Any]], note: str = "", *, names: int = 0) -> str:
+    """A table whose note also explains the marks and the errors that occur in its cells.
+
+    If its first `names` columns name the rows, a wide table is cut into several that repeat those.
+    """
     # markup.verdict ends the badge of a verdict that could flip with these two characters.
     could_flip = any("*`" in str(cell) for row in rows for cell in row)
     flip_note = wording.FLIP_NOTE if could_flip else ""
     has_errors = any(wording.margin(cell) for row in rows for cell in row)
     error_note = wording.ERROR_NOTE if has_errors else ""
     note = _sentences(note, error_note, flip_note, notes(rows))
-    return markup.table(*_with_errors(columns, rows), note)
+    columns, rows = _with_errors(columns, rows)
+    if not (names and rows):
+        return markup.table(columns, rows, note)
+    parts = []
+    for start in range(names, len(columns), _MOST_COLUMNS):
+        chosen = slice(start, start + _MOST_COLUMNS)
+        filled = [row[:names] + row[chosen] for row in rows if any(row[chosen])]
+        is_last = chosen.stop >= len(columns)
+        parts.append(markup.table(columns[:names] + columns[chosen], filled, note * is_last))
+    return "\n\n".join(parts)
 
 
 def measured_cell(claim: Any) -> str:
@@ -70,17 +83,22 @@ def further_cell(claim: Any, column: str) -> str:
     return wording.Modelled(figure + mark, error)
 
 
-def _gain_cell(claim: Any) -> str:
+def gain_cell(claim: Any) -> str:
+    """The cost of the paper's method over that of `ours`."""
     return f"{figure_of(claim.ours_gain, claim.ours_gain_mark, claim.ours_gain_error):ratio}"
 
 
-def _common_stem(names: pd.Series) -> str:
-    """The part of the names up to their last hyphen, if they all share it."""
-    stems = {name.rpartition("-")[0] + "-" for name in names}
-    return str(stems.pop()) if len(stems) == 1 else ""
+def _unit_note(claim: Any, metric: str) -> str:
+    """Says what the figures of one claim are."""
+    if claim.unit != claims.SPEED_UP:
+        unit = "bytes of stack" if metric == "stack" else claim.unit.removeprefix("modelled ")
+        return f"A plain number is in {unit}, so less is better."
+    if metric in COSTS:
+        return "A ratio is a speed-up, so more is better."
+    return f"A ratio is the baseline's {metric} over the method's, so more is better."
 
 
-def _claims_table(shown: pd.DataFrame, note: str, *, one_source: bool) -> str:
+def _claims_table(study: Study, shown: pd.DataFrame, note: str, *, one_source: bool) -> str:
     """A row for each claim as the default model has it, with gem5's figure where there is one."""
     in_gem5 = {
         claim.claim: measured_cell(claim)
@@ -88,33 +106,35 @@ def _claims_table(shown: pd.DataFrame, note: str, *, one_source: bool) -> str:
     }
     modelled = shown[shown.backend == DEFAULT.name]
     several_sets = modelled.parameters.nunique() > 1
-    # Beside the source and the operation, there is room only for the part of a name that differs.
-    stem = "" if one_source else _common_stem(modelled.parameters)
-
     letters, conditions = wording.conditions(modelled)
 
-    rows = []
+    rows, units = [], {}
     for claim, letter in zip(modelled.itertuples(), letters, strict=True):
+        metric = study.claims[str(claim.claim)].metric
+        units[_unit_note(claim, metric)] = None
         published, _, verdict, _ = wording.claim_cells(claim)
-        cells: dict[str, Any] = {}
-        if not one_source:
-            cells["Source"] = claim.source
-            cells["Operation"] = code(str(claim.operation))
-        if several_sets:
-            cells["Set"] = code(str(claim.parameters).removeprefix(stem))
-        cells[">Published"] = published
-        cells[">Its conditions"] = measured_cell(claim)
-        if letter:
-            cells[""] = letter
+        about = [code(str(claim.operation))]
+        about += [code(str(claim.parameters))] * several_sets
+        source = [] if one_source else [markup.text(claim.source)]
+        aside = " ".join([*source, markup.text(letter)]).strip()
+        cells: dict[str, Any] = {
+            "Operation": markup.Markup("<br>".join(filter(None, [*about, aside]))),
+            ">Published": published,
+            ">Its conditions": measured_cell(claim),
+        }
         if in_gem5:
             cells[">In gem5"] = in_gem5.get(claim.claim, "")
         cells["Verdict"] = markup.verdict(verdict)
         cells[">Today"] = further_cell(claim, "today")
-        cells[">Ours over the paper's"] = _gain_cell(claim)
+        if metric in COSTS:
+            cells[">Our speed-up"] = gain_cell(claim)
+        elif not math.isnan(claim.ours):  # type: ignore[arg-type]
+            cells[f">Ours, {metric}"] = wording.amount(claim.ours) + claim.ours_gain_mark  # type: ignore[arg-type,operator]
         rows.append(cells)
-    columns = list(rows[0]) if rows else []
-    note = _sentences(note, conditions, wording.assumptions(shown))
-    return table(columns, [list(cells.values()) for cells in rows], note)
+    columns = list(dict.fromkeys(column for cells in rows for column in cells))
+    gain = "Our speed-up is over the paper's method." if ">Our speed-up" in columns else ""
+    note = _sentences(*units, gain, note, conditions, wording.assumptions(shown))
+    return table(columns, [[cells.get(name, "") for name in columns] for cells in rows], note)
 
 
 def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
@@ -143,7 +163,7 @@ def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
         )
     if len(every) > len(listed):
         note += f" {wording.tally(every)}"
-    return _claims_table(shown, note, one_source=bool(source))
+    return _claims_table(study, shown, note, one_source=bool(source))
 
 
 def _recreated(claim: Any) -> str:
@@ -213,7 +233,7 @@ def _verdict_grid(verdicts: pd.DataFrame, axes: list[str], note: str) -> str:
     ]
     error_note = wording.ERROR_NOTE if (judged.model_error > 0).any() else ""
     note = _sentences(note, error_note, wording.assumptions(judged))
-    return table(["Claim", *columns], rows, note)
+    return table(["Claim", *columns], rows, note, names=1)
 
 
 def by_compiler(data: Dataset, study: Study) -> str:
@@ -278,6 +298,8 @@ def checks(data: Dataset, study: Study) -> str:
         status = next(status for status in _STATUSES if status in builds.status.array)
         summary = " ".join([entry.variant.summary, *_remarks(builds, status)])
         rows.append([code(name), summary, markup.verdict(status), *_evidence(builds)])
+    if not rows:
+        return "*Nothing of this experiment was run for this book. Its figures are recorded ones.*"
     columns = ["Variant", "What it is", "Status", ">Builds", ">Inputs", "Proved", "Constant time"]
     return markup.table(columns, rows)
 
@@ -371,24 +393,27 @@ def _ranking(
         *Ranking(group).remarks(),
         *(remark for name in names for remark in marks.remarks(name)),
     )
-    yield table(columns, body, note)
+    yield table(columns, body, note, names=len(columns) - len(sets))
 
 
 def _costs_to_rank(data: Dataset, study: Study) -> pd.DataFrame:
-    """All of this run's costs, and the recorded ones for the paper's own compiler and level."""
+    """All of this run's costs, and those recorded in the paper's own setting or on hardware."""
     home = study.experiment.platform
     measured = data.measurements
     costs = measured[(measured.paper == study.name) & measured.metric.isin(["cycles", "time"])]
     usual_compiler = (costs.compiler == home.compiler) & (costs.level == home.level)
+    usual_place = (costs.core == home.core) & (costs.target == home.target)
+    on_hardware = ~costs.backend.isin(list(MODEL_BACKENDS))
     from_this_run = costs.mark == ""
-    return costs[usual_compiler | from_this_run]
+    return costs[usual_compiler & (usual_place | on_hardware) | from_this_run]
 
 
 def all_variants(data: Dataset, study: Study, gallery: plots.Gallery) -> str:
     """A whole page: every variant's checks, ranks and plots."""
     parts = [
         f"# {markup.text(study.name)}: every variant",
-        markup.text(study.experiment.title) + ".",
+        markup.text(study.experiment.title) + ". [The table of results](/results.md) has the "
+        "figures on other cores and under other compilers too.",
         "## Checks in this run",
         checks(data, study),
     ]

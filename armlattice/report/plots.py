@@ -2,6 +2,7 @@
 so that greyscale works too."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,10 +24,15 @@ HATCHES = ("", "///", "", "...", "\\\\\\", "xx", "--", "++")
 MARKERS = "os^DvPX<"
 ROLE_STYLES = {"baseline": 0, "paper": 1, "ours": 2, "peer": 4}
 WIDTH = 7.2  # in inches, as are all heights
+NARROW = 4.4
+"""A figure of this width fits a phone, and its letters can still be read there."""
+SMALL_PRINT = 8.5
+"""In points. No letters in the book's figures are smaller."""
 
 _INK = "#333333"  # for outlines and guide lines
 _GROUP_WIDTH = 0.84  # The bars of a group fill this share of the distance to the next group.
-_UNCROWDED_SERIES = 4  # With more series than this, labels stand upright and the legend wraps.
+_LEGEND_COLUMNS = 3
+_LINE_LETTERS = 54  # as many as fit across a narrow figure
 _LOG_MARGIN = 1.25  # A logarithmic axis reaches this factor beyond its outermost points.
 _NARROW_RANGE = 100  # Below this ratio of its ends, powers of ten are too few ticks for an axis.
 _DOTS_PER_INCH = 200
@@ -69,9 +75,18 @@ def _error_bars(along: str, figures: Sequence[Figure]) -> dict[str, Any]:
     return {f"{along}err": margins, "error_kw": dict(ERROR_BARS)}
 
 
-def canvas(height: float) -> tuple[Canvas, Axes]:
-    page = Canvas((WIDTH, height), layout="constrained")
+def canvas(height: float, width: float = WIDTH) -> tuple[Canvas, Axes]:
+    page = Canvas((width, height), layout="constrained")
     return page, page.add_subplot()
+
+
+def label_below(page: Canvas, label: str) -> None:
+    """Says what the horizontal axis shows. It may use the whole width of a narrow figure."""
+    page.supxlabel(textwrap.fill(label, _LINE_LETTERS), size=10)
+
+
+def legend_above(page: Canvas, columns: int = _LEGEND_COLUMNS) -> None:
+    page.legend(loc="outside upper center", ncols=columns, fontsize=9, columnspacing=1.2)
 
 
 def ranked_bars(
@@ -84,7 +99,7 @@ def ranked_bars(
     rows = len(bars)
     if floor:
         rows += 1  # The line's legend needs a row too.
-    page, axes = canvas(height=0.9 + 0.34 * rows)
+    page, axes = canvas(0.95 + 0.3 * rows, NARROW)
     for row, (_, role, figure) in enumerate(bars):
         length = 0 if math.isnan(figure.value) else figure.value
         look: dict[str, Any] = style(ROLE_STYLES[role]) | _error_bars("x", [figure])
@@ -95,8 +110,10 @@ def ranked_bars(
         page.legend(loc="outside upper right")
     axes.set_yticks(range(len(bars)), [name for name, _, _ in bars])
     axes.invert_yaxis()
-    axes.margins(x=0.14)
-    axes.set_xlabel(label)
+    axes.margins(x=0.34)
+    axes.xaxis.set_major_formatter(_short_number)
+    axes.locator_params(axis="x", nbins=4)
+    label_below(page, label)
     axes.grid(axis="x")
     return page
 
@@ -108,38 +125,40 @@ def grouped_bars(
     number: str,
     title: str,
 ) -> Canvas:
-    """Upright bars, one from each series in each group. `title` says what the groups are."""
-    page, axes = canvas(height=3.4)
-    width = _GROUP_WIDTH / len(series)
-    crowded = len(series) > _UNCROWDED_SERIES
+    """A bar from each series in each group, from the top down. `title` says what the groups are."""
+    page, axes = canvas(1.3 + len(groups) * (0.17 * len(series) + 0.08), NARROW)
+    thickness = _GROUP_WIDTH / len(series)
     for index, (name, figures) in enumerate(series.items()):
-        places = np.arange(len(groups)) + (index + 0.5) * width - _GROUP_WIDTH / 2
-        heights = np.nan_to_num([figure.value for figure in figures])
-        look: dict[str, Any] = style(index) | _error_bars("y", figures)
-        drawn = axes.bar(places, heights, width, label=name, **look)
+        places = np.arange(len(groups)) + (index + 0.5) * thickness - _GROUP_WIDTH / 2
+        lengths = np.nan_to_num([figure.value for figure in figures])
+        look: dict[str, Any] = style(index) | _error_bars("x", figures)
+        drawn = axes.barh(places, lengths, thickness, label=name, **look)
         labels = [format(figure, number) for figure in figures]
-        axes.bar_label(drawn, labels, padding=2, fontsize=7.5, rotation=90 if crowded else 0)
-    axes.set_xticks(range(len(groups)), groups)
-    axes.set_ylabel(label)
-    axes.set_xlabel(title)
-    axes.margins(y=0.18 if crowded else 0.1)
-    axes.grid(axis="y")
-    page.legend(loc="outside upper center", ncols=min(len(series), _UNCROWDED_SERIES))
+        axes.bar_label(drawn, labels, padding=3, fontsize=SMALL_PRINT)
+    axes.set_yticks(range(len(groups)), groups)
+    axes.set_ylabel(title)
+    axes.invert_yaxis()
+    axes.margins(x=0.22, y=0.02)
+    axes.grid(axis="x")
+    label_below(page, label)
+    legend_above(page, _LEGEND_COLUMNS if max(map(len, series)) < 16 else 2)
     return page
 
 
 def stacked_bars(rows: Sequence[str], parts: Mapping[str, Sequence[float]], label: str) -> Canvas:
     """A bar for each row, in which the parts lie end to end."""
-    page, axes = canvas(height=1.3 + 0.27 * len(rows))
+    page, axes = canvas(1.4 + 0.24 * len(rows), NARROW)
     left = np.zeros(len(rows))
     for index, (name, values) in enumerate(parts.items()):
         lengths = np.nan_to_num(values)
         axes.barh(rows, lengths, height=0.7, left=left, label=name, **style(index))  # type: ignore[arg-type]
         left += lengths
     axes.invert_yaxis()
-    axes.set_xlabel(label)
+    axes.margins(y=0.02)
+    axes.locator_params(axis="x", nbins=4)
     axes.grid(axis="x")
-    page.legend(loc="outside upper center", ncols=len(parts))
+    label_below(page, label)
+    legend_above(page)
     return page
 
 
@@ -150,7 +169,7 @@ def scatter(
     band: float,
 ) -> Canvas:
     """Ratios on logarithmic axes, with a band around the line on which they are equal."""
-    page, axes = canvas(height=4.6)
+    page, axes = canvas(4.6, NARROW)
     every = [value for pair in points.values() for values in pair for value in values]
     ends = np.array([min(every) / _LOG_MARGIN, max(every) * _LOG_MARGIN])
     axes.fill_between(ends, ends * (1 - band), ends * (1 + band), color=_BAND)
@@ -164,7 +183,7 @@ def scatter(
         axis.set_major_locator(LogLocator(base=2))
         axis.set_major_formatter("{x:g}\N{MULTIPLICATION SIGN}")
         axis.set_minor_locator(NullLocator())
-    page.legend(loc="outside right center", fontsize=9)
+    legend_above(page, columns=2)
     return page
 
 
@@ -213,7 +232,7 @@ def against_chip(series: Sequence[Points], band: float) -> Canvas:
         axis.set_major_formatter(_short_number)
         axis.set_major_locator(LogLocator(subs=multiples, numticks=6))
         axis.set_minor_locator(NullLocator())
-    page.legend(loc="outside upper center", ncols=_UNCROWDED_SERIES, fontsize=9)
+    page.legend(loc="outside upper center", ncols=len(series), fontsize=9)
     return page
 
 
@@ -230,17 +249,26 @@ class Gallery:
         self.sources = sources
         self._folder = sources / "figures"
         self._folder.mkdir(exist_ok=True)
-        self._taken: set[str] = set()
+
+    def _claim(self, name: str) -> Path:
+        """A new, empty file. A chart and a diagram may both be named after one variant, and
+        several processes may be drawing at once."""
+        path = self._folder / f"{name}.svg"
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            return self._claim(f"{name}-2")
+        return path
 
     def add(self, name: str, page: Canvas, caption: str) -> str:
-        while name in self._taken:  # A chart and a diagram may both be named after one variant.
-            name += "-2"
-        self._taken.add(name)
-        save(page, self._folder / f"{name}.svg", "svg")
+        path = self._claim(name)
+        save(page, path, "svg")
         marks = notes(text.get_text() for axes in page.axes for text in axes.texts)
         drawn = (each for axes in page.axes for each in axes.containers)
         if any(isinstance(each, ErrorbarContainer) for each in drawn):
             marks = f"{ERROR_BARS_NOTE} {marks}"
         alt = " ".join(caption.replace('"', "").split())
         body = markup.text(f"{caption} {marks}")
-        return f'```{{figure}} /figures/{name}.svg\n:alt: "{alt}"\n\n{body}\n```'
+        kind = "narrow" if page.get_figwidth() <= NARROW else "wide"
+        options = f':alt: "{alt}"\n:figclass: {kind}'
+        return f"```{{figure}} /figures/{path.name}\n{options}\n\n{body}\n```"

@@ -1,10 +1,13 @@
 """The tables and plots that the chapters on ML-KEM and ML-DSA have in common."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from armlattice.backends.qemu import bounds
+from armlattice.backends.registry import DEFAULT, DETAILED
 from armlattice.isa import a64
 from armlattice.isa.listing import Line
 from armlattice.report import plots
@@ -15,6 +18,8 @@ from armlattice.report.pages import table
 from armlattice.results import accuracy, tables
 
 STEPS = ("baseline", "neon-ring", "neon-bytes", "lazy-keccak", "ours")
+Place = tuple[str, str, str]
+"""A core, an operation and a parameter set."""
 _BATCHES = (2, 3, 4)
 _MULTIPLICATIONS = (("mul", "v0.8h, v1.8h, v2.8h"), ("smlal", "v0.4s, v1.4h, v2.4h"))
 
@@ -57,6 +62,18 @@ def kernels(c: Chapter, names: Sequence[str], parameters: str) -> str:
     return table(columns, rows, f"Modelled cycles on {c.where}.")
 
 
+def memory(c: Chapter, operations: Sequence[str], parameters: str) -> str:
+    """The stack of each operation, beside that of the baseline and of the peer."""
+    theirs, core = _peer_rows(c, DEFAULT.name, "stack"), c.study.experiment.platform.core
+    rows = []
+    for operation in operations:
+        own = (c.cost(operation, parameters, v, metric="stack") for v in ("baseline", "ours"))
+        peer, _ = theirs.get((core, operation, parameters), (Figure(), ""))
+        rows.append([code(operation), *map(format, (*own, peer))])
+    note = f"Bytes of stack in {parameters.upper()} on {c.where}. Less is better."
+    return table(["Operation", ">Baseline", ">Ours", ">The peer"], rows, note)
+
+
 def _per_state(c: Chapter, core: str) -> list[Figure]:
     """The cycles for each state, alone and in each size of batch."""
     variant = best_variant(c, core)
@@ -96,34 +113,70 @@ def floors(c: Chapter, cores: Sequence[str], parameters: str, work: Mapping[str,
     return table(columns, rows, f"Modelled cycles of {parameters.upper()}.")
 
 
-def _outcome(ours: Figure, theirs: Figure) -> str:
+def outcome(ours: Figure, theirs: Figure) -> str:
+    if math.isnan(ours.value + theirs.value):
+        return ""
     if accuracy.too_close(ours.value, theirs.value, ours.error):
         return "level"
     return "ahead" if ours.value < theirs.value else "behind"
 
 
-def race(c: Chapter, peer: str, sets: Sequence[str]) -> str:
-    """A row for each of the peer's recorded figures on these sets, if ours was measured too."""
+def _peer_rows(c: Chapter, backend: str, column: str = "cycles") -> dict[Place, tuple[Figure, str]]:
+    """The peer's recorded figures on one backend, each with its repository and commit."""
     path, mark = c.data.recorded(f"{c.study.name}.csv") or (None, "")
-    key = ["core", "operation", "parameters"]
-    found = (
-        tables.read_columns(path, texts=[*key, "source"], numbers=["cycles"], key=key)
-        if path
-        else None
-    )
+    if not path:
+        return {}
+    key = ["core", "operation", "parameters", "backend"]
+    found = tables.read_columns(path, texts=[*key, "source"], numbers=[column], key=key)
+    return {
+        (row["core"], row["operation"], row["parameters"]): (
+            Figure(row[column], mark),
+            row["source"],
+        )
+        for row in tables.as_rows(found)
+        if row["backend"] == backend
+    }
+
+
+def rivals(
+    c: Chapter, core: str, operation: str, parameters: str, backend: str = DEFAULT.name
+) -> tuple[Figure, Figure]:
+    """Our cycles and the peer's. One model timed both, so both carry its error."""
+    ours = c.cost(operation, parameters, best_variant(c, core), core=core, backend=backend)
+    theirs, _ = _peer_rows(c, backend).get((core, operation, parameters), (Figure(), ""))
+    return ours, replace(theirs, error=ours.error)
+
+
+def in_both_models(c: Chapter, operation: str, parameters: str, cores: Sequence[str]) -> str:
+    """What each step gains over the one before it, in `qemu` and in gem5."""
+    rows = []
+    for core, (before, step) in itertools.product(cores, itertools.pairwise(STEPS)):
+        gains = (
+            c.cost(operation, parameters, before, core=core, backend=backend)
+            / c.cost(operation, parameters, step, core=core, backend=backend)
+            for backend in (DEFAULT.name, DETAILED.name)
+        )
+        rows.append([code(step), code(core), *(f"{gain:ratio}" for gain in gains)])
+    note = f"Modelled speed-ups of {operation} in {parameters.upper()}, each over the step before."
+    return table(["Step", "Core", ">In qemu", ">In gem5"], rows, note)
+
+
+def race(c: Chapter, peer: str, sets: Sequence[str], backend: str = DEFAULT.name) -> str:
+    """A row for each of the peer's recorded figures on these sets, if ours was measured too."""
     rows = []
     sources: dict[str, None] = {}
-    for row in [] if found is None else tables.as_rows(found):
-        core, operation, parameters = (row[name] for name in key)
-        ours = c.cost(operation, parameters, best_variant(c, core), core=core)
-        if parameters not in sets or math.isnan(ours.value):
+    for (core, operation, parameters), (_, source) in _peer_rows(c, backend).items():
+        if parameters not in sets:
             continue
-        theirs, sources[row["source"]] = Figure(row["cycles"], mark, ours.error), None
-        cells = [f"{theirs.value:,.0f}{mark}", f"{ours:,.0f}", f"{theirs / ours:ratio}"]
+        ours, theirs = rivals(c, core, operation, parameters, backend)
+        if math.isnan(ours.value):
+            continue
+        sources[source] = None
+        cells = [f"{theirs:,.0f}", f"{ours:,.0f}", f"{theirs / ours:ratio}"]
         named = [code(parameters)] * (len(sets) > 1)
-        rows.append([code(core), *named, code(operation), *cells, _outcome(ours, theirs)])
+        rows.append([code(core), *named, code(operation), *cells, outcome(ours, theirs)])
     if not rows:
-        return f"*These are timed by* `./reproduce --paper {c.study.name} --full`."
+        return f"*These are timed by* `./reproduce --paper {c.study.name} --full`, or in gem5."
     columns = [
         "Core",
         *["Set"] * (len(sets) > 1),
@@ -134,7 +187,7 @@ def race(c: Chapter, peer: str, sets: Sequence[str]) -> str:
         "We are",
     ]
     note = (
-        f"Modelled cycles, under GCC 12 -O3. The peer is {'; '.join(sources)}. "
+        f"Cycles modelled by {backend}, under GCC 12 -O3. The peer is {'; '.join(sources)}. "
         "A lead that is smaller than the model's error counts as level."
     )
     return table(columns, rows, note)

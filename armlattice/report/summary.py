@@ -17,7 +17,7 @@ _COLUMNS = {
     "measured": "under the paper's own conditions; it decides the verdict",
     "today": "the same technique against our strongest baseline, under the current compiler",
     "replayed": "what an experiment on the claim's cause gives",
-    "ours over paper": "the speed-up of this project's variant over the paper's method",
+    "ours over paper": "the paper's cost over ours; above 1, ours is faster or smaller",
 }
 
 

@@ -1,11 +1,10 @@
 """Drawings for the Cortex-M4 chapter."""
 
 from matplotlib.figure import Figure as Canvas
-from matplotlib.patches import Rectangle
 
 from armlattice.report import plots
+from armlattice.report.drawing import BLUE, INK, PALE, YELLOW, Sheet
 
-INK, RESULT, PLAIN, UNUSED = "#333333", "#fbe3b0", "#cfe6f5", "#eeeeee"
 # Each step: its instruction, then the register's top and bottom halves. One text fills the word.
 METHODS: dict[str, list[tuple[str, ...]]] = {
     "Montgomery, before": [
@@ -23,41 +22,46 @@ METHODS: dict[str, list[tuple[str, ...]]] = {
 }
 
 
+def packed() -> Canvas:
+    """Two butterflies modulo 17, with the twiddle 4."""
+    sheet = Sheet(17, 7.8)
+    for x, half in ((10.5, "top half"), (14.5, "bottom half")):
+        sheet.text(x, 0, half, "center")
+    steps = {
+        "u": ([3, 5], BLUE),
+        "v": ([2, 6], BLUE),
+        "temp = 4v, reduced": ([8, 7], PALE),
+        "uadd16: u + temp": ([11, 12], YELLOW),
+        "usub16: u − temp": ([-5, -2], YELLOW),
+    }
+    for row, (name, (halves, colour)) in enumerate(steps.items()):
+        sheet.row(8.5, 1.1 + 1.3 * row, halves, colour, width=4, name=name)
+    return sheet.page
+
+
 def registers() -> Canvas:
-    page = Canvas((plots.WIDTH, 2.3), layout="constrained")
-    for axes, (title, steps) in zip(page.subplots(1, 3), METHODS.items(), strict=True):
-        for row, (instruction, *halves) in enumerate(steps):
-            axes.text(
-                -0.06, row + 0.4, instruction, ha="right", va="center", family="monospace", size=9
-            )
-            width = 2 / len(halves)
-            for k, text in enumerate(halves):
-                colour = RESULT if text == "result" else PLAIN if text else UNUSED
-                axes.add_patch(Rectangle((k * width, row), width, 0.8, fc=colour, ec=INK, lw=0.6))
-                axes.text((k + 0.5) * width, row + 0.4, text, ha="center", va="center", size=9)
-        for place, half in ((0.5, "top"), (1.5, "bottom")):
-            axes.text(place, -0.1, half, ha="center", size=8, color=INK)
-        axes.set(xlim=(-0.95, 2.05), ylim=(3.9, -0.5))
-        axes.set_title(title, size=10)
-        axes.axis("off")
-    return page
+    sheet, y = Sheet(17, 14.4), 0.0
+    for title, steps in METHODS.items():
+        sheet.title(y, title)
+        for instruction, *halves in steps:
+            y += 1.1
+            colours = [YELLOW if text == "result" else BLUE if text else PALE for text in halves]
+            sheet.row(6, y, halves, colours, width=9 / len(halves), name=instruction)
+        y += 1.5
+    return sheet.page
 
 
 def passes() -> Canvas:
     """The first and the last pass of NewHope-Compact's 3 + 4."""
-    page = Canvas((plots.WIDTH, 2.6), layout="constrained")
+    sheet = Sheet(21.6, 9.4)
     panels = {"Three layers: words far apart": 16, "Four layers: neighbouring words": 2}
-    for axes, (title, step) in zip(page.subplots(2), panels.items(), strict=True):
-        for k in range(16):
-            left, label = k + 0.25 * (k // 2), f"a[{k // 2 * step + k % 2}]"
-            axes.add_patch(Rectangle((left, 0), 1, 0.8, fc=PLAIN, ec=INK, lw=0.6))
-            axes.text(left + 0.5, 0.4, label, ha="center", va="center", size=7.5)
-        ends = [(1, 1 + 2.25 * apart) for apart in (4, 2, 1)] + [(0.5, 1.5)] * (step == 2)
+    for top, (title, step) in zip((0, 4.8), panels.items(), strict=True):
+        sheet.title(top, title)
+        for word in range(8):
+            sheet.row(0.2 + 2.68 * word, top + 3.2, [word * step, word * step + 1], width=1.22)
+        ends = [(1.42, 1.42 + 2.68 * apart) for apart in (4, 2, 1)] + [(0.8, 2.0)] * (step == 2)
         for layer, (start, end) in enumerate(ends):
-            height = 2 - 0.3 * layer
+            high, low = top + 1.3 + 0.45 * layer, top + 3.2
             colour = plots.COLOURS[7] if layer == 3 else INK
-            axes.plot([start, start, end, end], [0.8, height, height, 0.8], color=colour, lw=0.9)
-        axes.text(17.75, 1.6, title, ha="right", va="center")
-        axes.set(xlim=(-0.1, 17.85), ylim=(-0.1, 2.1))
-        axes.axis("off")
-    return page
+            sheet.axes.plot([start, start, end, end], [low, high, high, low], color=colour, lw=0.9)
+    return sheet.page

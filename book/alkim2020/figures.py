@@ -1,5 +1,7 @@
 """The numbers, tables and plots of the Cortex-M4 chapter."""
 
+import math
+
 import pandas as pd
 from matplotlib.figure import Figure as Canvas
 
@@ -8,6 +10,7 @@ from armlattice.report.chapter import Chapter
 from armlattice.report.dataset import Figure
 from armlattice.report.markup import Markup, code
 from armlattice.report.pages import table
+from armlattice.results import tables
 from oracle.mlwe import RINGS
 
 KEM = ("keygen", "encaps", "decaps")
@@ -46,20 +49,16 @@ def reductions(c: Chapter) -> str:
 
 
 def ablation(c: Chapter) -> str:
-    page = Canvas((plots.WIDTH, 3.9), layout="constrained")
-    for axes, name in zip(page.subplots(1, 3, sharex=True, sharey=True), SMALLEST, strict=True):
-        before = c.cost("decaps", name, "baseline")
-        for row, variant in enumerate(TECHNIQUES):
-            saved = (before - c.cost("decaps", name, variant)) / 1000
-            style = plots.style(plots.ROLE_STYLES[c.study.variants[variant].variant.role])
-            drawn = axes.barh(row, saved.value, 0.68, **style)
-            axes.bar_label(drawn, [f"{saved:.1f}"], padding=3, fontsize=8)
-        axes.axvline(0, color="#333333", lw=0.6)
-        axes.set_title(name, size=10)
-        axes.set_yticks(range(len(TECHNIQUES)), TECHNIQUES)
-        axes.margins(x=0.42)
-    axes.invert_yaxis()
-    page.supxlabel(f"thousands of modelled cycles saved ({c.where})", size=10)
+    series = {
+        name: [
+            (c.cost("decaps", name, "baseline") - c.cost("decaps", name, variant)) / 1000
+            for variant in TECHNIQUES
+        ]
+        for name in SMALLEST
+    }
+    label = f"thousands of modelled cycles saved ({c.where})"
+    page = plots.grouped_bars(TECHNIQUES, series, label, ".1f", "")
+    page.axes[0].axvline(0, color="#333333", lw=0.6)
     caption = "Decapsulation with each technique alone, against the baseline, and with all."
     return c.gallery.add("m4-ablation", page, caption)
 
@@ -80,8 +79,8 @@ def polynomials(c: Chapter) -> str:
 
 
 def tradeoff(c: Chapter) -> str:
-    page = Canvas((plots.WIDTH, 3.3), layout="constrained")
-    for axes, name in zip(page.subplots(1, 3), SMALLEST, strict=True):
+    page = Canvas((plots.NARROW, 6.4), layout="constrained")
+    for axes, name in zip(page.subplots(3), SMALLEST, strict=True):
         for k, variant in enumerate(BUILDS):
             stack, cycles = (c.cost("keygen", name, variant, metric=m) for m in ("stack", "cycles"))
             style = {"color": plots.COLOURS[k], "marker": plots.MARKERS[k], "edgecolors": "#333333"}
@@ -90,9 +89,9 @@ def tradeoff(c: Chapter) -> str:
         axes.set_title(name, size=10)
         axes.margins(0.12)
         axes.grid()
-    page.supxlabel(f"bytes of stack ({c.where})", size=10)
+    plots.label_below(page, f"bytes of stack ({c.where})")
     page.supylabel("thousands of modelled cycles", size=10)
-    page.legend(loc="outside upper center", ncols=4)
+    plots.legend_above(page)
     return c.gallery.add("m4-tradeoff", page, "Key generation. Down and to the left is better.")
 
 
@@ -149,10 +148,28 @@ def peers(c: Chapter) -> str:
     for operation in ("ntt", "intt", "permute", *KEM):
         theirs, ours = peer(c, operation), own(c, operation, "ours")
         figures = [own(c, operation, "paper"), theirs, ours]
-        rows.append([code(operation), *map(format, figures), f"{ours / theirs:.1%}"])
-    columns = ["ML-KEM-768", ">The paper's kernels", ">pqm4", ">Ours", ">Ours over pqm4"]
+        rows.append([code(operation), *map(format, figures), f"{theirs / ours:ratio}"])
+    columns = ["ML-KEM-768", ">The paper's kernels", ">pqm4", ">Ours", ">Our speed-up over pqm4"]
     note = "Modelled cycles. pqm4 is m4fspeed of mupq/pqm4, commit cc2c1b99, under GCC 12 -O3; its "
     return table(columns, rows, note + "kernels' figures include about 20 cycles for the call.")
+
+
+def stacks(c: Chapter) -> str:
+    path, mark = c.data.recorded(f"{c.study.name}.csv") or (None, "")
+    key, theirs = ["core", "operation"], {}
+    if path:
+        found = tables.read_columns(path, texts=key, numbers=["stack"], key=key)
+        theirs = found.set_index(key)["stack"].to_dict()
+    rows = [
+        [
+            code(operation),
+            f"{Figure(theirs.get(('cortex-m4', operation), math.nan), mark)}",
+            *(f"{own(c, operation, variant, metric='stack')}" for variant in ("ours", "ours-768")),
+        ]
+        for operation in KEM
+    ]
+    columns = ["ML-KEM-768", ">pqm4", ">Ours", ">Ours, for this set alone"]
+    return table(columns, rows, "Bytes of stack. Less is better.")
 
 
 def manual(c: Chapter) -> str:
@@ -166,15 +183,17 @@ def manual(c: Chapter) -> str:
         rows.append([f"The paper's {about.parameters} {about.operation}", *map(format, cells)])
     for operation in KEM:
         ratios = (
-            own(c, operation, "ours", core=core) / peer(c, operation, core)
+            peer(c, operation, core) / own(c, operation, "ours", core=core)
             for core in ("cortex-m4", "cortex-m4-manual")
         )
-        rows.append([f"Ours over pqm4, {operation}", "", *(f"{ratio:.1%}" for ratio in ratios)])
+        rows.append(
+            [f"Our speed-up over pqm4, {operation}", "", *(f"{ratio:ratio}" for ratio in ratios)]
+        )
     return table(["", ">Published", ">With the fitted rules", ">Without"], rows, "Modelled cycles.")
 
 
 def values(c: Chapter) -> dict[str, str]:
-    parts = (reductions, ablation, polynomials, tradeoff, key_forms, shares, peers, manual)
+    parts = (reductions, ablation, polynomials, tradeoff, key_forms, shares, peers, stacks, manual)
     ours = sum((own(c, operation, "ours") for operation in KEM), Figure(0))
     return {
         **{part.__name__: part(c) for part in parts},
@@ -184,20 +203,21 @@ def values(c: Chapter) -> dict[str, str]:
             for key in ("public", "secret")
         },
         **c.diagrams(
-            registers="The steps of one modular product of a halfword a and a twiddle w.",
-            passes="Eight registers in a pass, and the first one's partner in each layer.",
+            packed="Two butterflies at once, modulo 17 and with the twiddle 4. Each row is one "
+            "32-bit register.",
+            registers="The steps of one modular product of a halfword a and a twiddle w. "
+            "Each row is the register that an instruction writes, with its top half on the left.",
+            passes="Eight registers in a pass, with the numbers of their coefficients. The "
+            "brackets join the first register to its partner in each layer.",
         ),
-        **{
-            f"alone_{metric}": f"{c.cost('decaps', 'ml-kem-768', 'ours-768', metric=metric)}"
-            for metric in ("code", "stack")
-        },
+        "alone_code": f"{c.cost('decaps', 'ml-kem-768', 'ours-768', metric='code')}",
         "rings": rings(),
         "gain_then": f"{c.verdict('gain-kyber-r2-768-decaps').measured:ratio}",
         "fidelity": c.fidelity(),
         "findings": c.findings(),
         "verdicts": pages.scoreboard(c.data, c.study),
         "every_claim": pages.folded_claims(c.data, c.study),
-        "ours_share": f"{ours / sum((peer(c, operation) for operation in KEM), Figure(0)):.0%}",
+        "over_pqm4": f"{sum((peer(c, operation) for operation in KEM), Figure(0)) / ours:ratio}",
     }
 
 

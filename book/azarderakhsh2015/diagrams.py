@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 
-from armlattice.report import plots
+from armlattice.report import drawing, plots
 from oracle import gaussian, ringlwe, ringlwe_ranges
 from oracle.ringlwe import Q
 
@@ -13,7 +13,7 @@ INK, ORANGE, BLUE = "#333333", plots.COLOURS[1], plots.COLOURS[2]
 
 def network() -> Canvas:
     """The example's transform: n = 8, q = 17, psi = 3."""
-    page, axes = plots.canvas(3.5)
+    page, axes = plots.canvas(3.5, plots.NARROW)
     values, classes = list(range(1, 9)), [0] * 8
     for layer in range(4):
         for row, value in enumerate(values):
@@ -28,24 +28,37 @@ def network() -> Canvas:
                 colour = BLUE if start == bottom else "#999999"
                 axes.plot([layer, layer + 1], [start, end], color=colour, linewidth=0.8)
             axes.text(
-                layer + 0.5, bottom - 0.08, f"×{t}", color=BLUE, ha="center", va="bottom", size=8
+                layer + 0.5, bottom - 0.08, f"×{t}", color=BLUE, ha="center", va="bottom", size=9
             )
             u, v = values[top], t * values[bottom]
             values[top], values[bottom] = (u + v) % 17, (u - v) % 17
             classes[bottom] += 1 << layer
     for row, k in enumerate(classes):
-        axes.text(-0.16, row, f"a[{row}]", ha="right", va="center")
-        axes.text(3.16, row, f"â[{k}] = a({pow(3, 2 * k + 1, 17)})", va="center")
-    axes.set(xlim=(-0.5, 3.8), ylim=(7.5, -0.5))
+        axes.text(-0.22, row, f"a[{row}]", ha="right", va="center")
+        axes.text(3.22, row, f"a({pow(3, 2 * k + 1, 17)})", va="center")
+    axes.set(xlim=(-0.6, 3.7), ylim=(7.5, -0.5))
     axes.axis("off")
     return page
 
 
+def four_lanes() -> Canvas:
+    """The first layer of the example, whose four butterflies share the twiddle 13."""
+    sheet = drawing.Sheet(14, 7.2)
+    u, v = np.arange(1, 5), np.arange(5, 9)
+    product = 13 * v % 17
+    steps = {"u": u, "v": v, "13 v": product, "u + 13 v": u + product, "u − 13 v": u - product}
+    colours = [drawing.BLUE] * 2 + [drawing.PALE] + [drawing.YELLOW] * 2
+    for row, (name, values) in enumerate(steps.items()):
+        y = 0.2 + 1.2 * row + 0.4 * (row > 1) + 0.4 * (row > 2)
+        sheet.row(4, y, list(values % 17), colours[row], width=2, name=name)
+    return sheet.page
+
+
 def lanes() -> Canvas:
-    page = Canvas((plots.WIDTH, 3.7), layout="constrained")
+    page = Canvas((plots.NARROW, 6.2), layout="constrained")
     titles = ("Layers 1 to 4: partners are rows apart", "Layers 5 to 8, after transposing")
     across = ("coefficient j mod 16", "class")
-    for axes, title, label, down in zip(page.subplots(1, 2), titles, across, (0, 1), strict=True):
+    for axes, title, label, down in zip(page.subplots(2), titles, across, (0, 1), strict=True):
         for row in range(16):
             for column in range(16):
                 lit = {2: ORANGE, 10: BLUE}.get(row) if column < 8 else None
@@ -64,7 +77,7 @@ def lanes() -> Canvas:
 
 
 def sams2() -> Canvas:
-    page, axes = plots.canvas(3.1)
+    page, axes = plots.canvas(3.1, plots.NARROW)
     limits = np.unique(np.geomspace(2**13, 2**31, 150).astype(int))
     largest = [ringlwe_ranges.sams2_range(int(limit))[1] for limit in limits]
     axes.step(np.log2(limits), largest, where="post", color=BLUE)
@@ -74,16 +87,16 @@ def sams2() -> Canvas:
     axes.text(13, 2**14 + 250, "2¹⁴")
     product = np.log2(9724 * (Q - 1))
     axes.plot([product] * 2, [9213, max(largest)], color=ORANGE, linestyle="--")
-    axes.text(product - 0.2, 13000, "largest product in the transform", ha="right")
-    axes.set_xticks(range(13, 32, 2))
+    axes.text(product - 0.2, 13000, "largest product\nin the transform", ha="right")
+    axes.set_xticks(range(13, 32, 3))
     axes.set(xlabel="bits in the input", ylabel="largest output of SAMS2", ylim=(6000, None))
     return page
 
 
 def walk() -> Canvas:
     """The first columns of the real matrix, and the walk for the bits 1, 0, 0, 0."""
-    page, axes = plots.canvas(3.6)
-    rows, columns, bits = 11, 8, (1, 0, 0, 0)
+    page, axes = plots.canvas(3.6, plots.NARROW)
+    rows, columns, bits = 11, 5, (1, 0, 0, 0)
     matrix = [
         [p >> gaussian.COLUMNS - 1 - column & 1 for column in range(columns)]
         for p in gaussian.probabilities()[:rows]
@@ -104,7 +117,7 @@ def walk() -> Canvas:
                 distance -= 1
                 colour = ORANGE if distance < 0 else "#cfe3f3"
                 axes.add_patch(Rectangle((column - 0.2, row - 0.45), 0.4, 0.9, fc=colour, zorder=0))
-                axes.text(column + 0.24, row, f"d = {distance}", va="center", size=8, color=BLUE)
+                axes.text(column + 0.24, row, f"d = {distance}", va="center", size=8.5, color=BLUE)
     axes.set_xticks(range(columns), [f"1/{2 << column}" for column in range(columns)])
     axes.set_yticks(range(rows))
     axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows + 1, -0.6), ylabel="magnitude")
@@ -113,7 +126,7 @@ def walk() -> Canvas:
 
 
 def noise() -> Canvas:
-    page, axes = plots.canvas(2.9)
+    page, axes = plots.canvas(2.9, plots.NARROW)
     values, chances = ringlwe.noise_distribution()
     shown = np.abs(values) < 2700
     axes.semilogy(values[shown], chances[shown], color=BLUE)
@@ -121,7 +134,7 @@ def noise() -> Canvas:
         wrong = shown & (side * values > Q // 4)
         axes.fill_between(values[wrong], chances[wrong], color=ORANGE, hatch="///", linewidth=0)
         axes.axvline(side * (Q // 4), color=INK, linestyle=":")
-    axes.set(xlabel="noise in one coefficient; beyond ±q/4 the bit is wrong", ylabel="probability")
+    axes.set(xlabel="noise in one coefficient", ylabel="probability")
     axes.yaxis.set_major_formatter("{x:.0e}")
     axes.set_ylim(chances[shown].min(), None)
     return page

@@ -28,11 +28,14 @@ STEPS = {
 DIAGRAMS = {
     "network": "The example as butterflies. A blue input is multiplied by the twiddle beside it, "
     "then added above and subtracted below.",
+    "four_lanes": "The first layer of the example in registers of four lanes, modulo 17. One "
+    "multiplication, one addition and one subtraction do four butterflies.",
     "lanes": "The 256 coefficients as a square. Two registers that meet in a butterfly are lit, "
     "and one class is shaded.",
     "sams2": "What SAMS2 can return, over every input up to a limit.",
     "walk": "The matrix's top left corner. The bits 1, 0, 0, 0 end the walk in the orange cell.",
-    "noise": "The exact distribution of the noise that decryption must round away.",
+    "noise": "The exact distribution of the noise that decryption must round away. In the "
+    "hatched tails, beyond a quarter of q, the bit comes out wrong.",
 }
 
 

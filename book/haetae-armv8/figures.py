@@ -58,7 +58,7 @@ def signing(c: Chapter, name: str, rounds: float) -> Figure:
 
 
 def rounds(c: Chapter) -> str:
-    page, axes = plots.canvas(3)
+    page, axes = plots.canvas(3, plots.NARROW)
     places = np.arange(1, 31)
     for version in (1, 2):
         taken, mark = counted(c, "many keys", version)
@@ -151,8 +151,8 @@ def gain(c: Chapter, operation: str, name: str = V2, variant: str = "ours", **ax
 
 def steps(c: Chapter) -> str:
     series = {v: [gain(c, operation, V2, v) for operation in OPERATIONS] for v in STEPS}
-    page = plots.grouped_bars(OPERATIONS, series, "modelled speed-up", ".2f", f"{V2} ({c.where})")
-    return c.gallery.add("haetae-steps", page, "Each step over the baseline. Taller is faster.")
+    page = plots.grouped_bars(OPERATIONS, series, f"modelled speed-up ({c.where})", ".2f", V2)
+    return c.gallery.add("haetae-steps", page, "Each step over the baseline. Longer is faster.")
 
 
 def kernels(c: Chapter) -> str:
@@ -189,7 +189,11 @@ def values(c: Chapter) -> dict[str, str]:
     return {
         **{part.__name__: part(c) for part in parts},
         **{f"gain_{operation}": f"{gain(c, operation):ratio}" for operation in OPERATIONS},
-        **c.diagrams(balls="Rejection in two dimensions. The last picture does not show s."),
+        **c.diagrams(
+            balls="Rejection in two dimensions. The last picture does not show s.",
+            scan="The scan on a table of 16 thresholds. Only the coloured ones are compared.",
+            hybrid="Which parts of the core work on which state of Keccak.",
+        ),
         "fidelity": c.fidelity({"ns": M1_CYCLES_PER_NS}),
         "findings": c.findings(),
         "replayed_sign": f"{c.verdict('main-sign').replayed:ratio}",

@@ -1,58 +1,63 @@
 """Drawings for the Scabbard chapter."""
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.patches import Rectangle
 
-from armlattice.report import plots
+from armlattice.report.drawing import BLUE, GREEN, PALE, YELLOW, Sheet
 
-INK, LOADED, ADDED, SPARE = "#333333", "#cfe6f5", "#fbe3b0", "#eeeeee"
 GRID = (("a3", "a2+a3", "a2"), ("a1+a3", "all four", "a0+a2"), ("a1", "a0+a1", "a0"))
 
 
-def _box(axes: Axes, x: float, y: float, width: float, text: str, colour: str) -> None:
-    axes.add_patch(Rectangle((x, y), width, 0.8, facecolor=colour, edgecolor=INK, lw=0.6))
-    axes.text(x + width / 2, y + 0.4, text, ha="center", va="center", size=8.5)
-
-
-def _arrow(axes: Axes, start: float, end: float, text: str) -> None:
-    axes.annotate("", (end, 1.4), (start, 1.4), arrowprops={"arrowstyle": "->", "color": INK})
-    axes.text((start + end) / 2, 1.25, text, ha="center", va="bottom", size=8)
-
-
 def direct() -> Canvas:
-    page = Canvas((plots.WIDTH, 3.3), layout="constrained")
-    for axes, title in zip(page.subplots(2), ("The C code", "Direct Mapping"), strict=True):
-        for k in range(4):
-            _box(axes, 0.7 * k, 1, 0.7, f"a{k}", LOADED)
+    sheet = Sheet(21, 10.6)
+    for top, title in ((0, "The C code: two passes"), (5.6, "Direct Mapping: one pass")):
+        sheet.title(top, title)
+        sheet.row(0.2, top + 2.3, [f"a{k}" for k in range(4)], width=1.1)
         for u, row in enumerate(GRID):
-            for v, name in enumerate(row):
-                _box(axes, 9 + 1.2 * v, u, 1.2, name, LOADED if len(name) == 2 else ADDED)
-            if title == "The C code":
-                _box(axes, 4.7, u, 1.2, row[2], SPARE)
-                _box(axes, 5.9, u, 1.2, row[0], SPARE)
-        if title == "The C code":
-            _arrow(axes, 2.9, 4.6, "add, store")
-            _arrow(axes, 7.2, 8.9, "load, add")
-        else:
-            _arrow(axes, 2.9, 8.9, "four loads, five additions in registers")
-        axes.text(0, 0.4, title, va="center", weight="bold")
-        axes.set(xlim=(-0.1, 12.7), ylim=(3.1, -0.2))
-        axes.axis("off")
-    return page
+            colours = [BLUE if len(name) == 2 else YELLOW for name in row]
+            sheet.row(13.4, top + 1.3 + u, row, colours, width=2.45)
+    for u, row in enumerate(GRID):
+        sheet.row(6.6, 1.3 + u, [row[2], row[0]], PALE, width=2.4)
+    sheet.text(9, 4.3, "stored, and loaded again", "center")
+    sheet.arrow((4.8, 2.8), (6.4, 2.8))
+    sheet.arrow((11.6, 2.8), (13.2, 2.8))
+    sheet.arrow((4.8, 8.4), (13.2, 8.4))
+    sheet.text(9, 7.2, "five additions in registers", "center")
+    return sheet.page
 
 
 def window() -> Canvas:
-    page, axes = plots.canvas(2.3)
-    for place in range(31):
-        _box(axes, place, 0, 1, str(place), "white")
-    for row, step in enumerate((0, 1, 2, 15), 1):
-        y = row + 0.3 + (step == 15) * 0.5
-        _box(axes, step, y, 8, f"+ a[{step}] × b[0…7]", ADDED)
-        _box(axes, step + 8, y, 8, f"+ a[{step}] × b[8…15]", LOADED)
-        axes.text(-0.4, y + 0.4, f"step {step}", ha="right", va="center", size=8.5)
-    axes.text(-0.4, 0.4, "sum", ha="right", va="center", size=8.5)
-    axes.text(-1.5, 4.45, "⋮", ha="center", va="center")
-    axes.set(xlim=(-3, 31.2), ylim=(5.8, -0.2))
-    axes.axis("off")
-    return page
+    """With four lanes to a register in place of eight."""
+    sheet = Sheet(19.4, 7.4)
+    sheet.row(2.6, 0.2, list(range(11)), "white", width=1.5, name="sum")
+    for step in range(4):
+        cells = [f"+ a{step} × (b0 … b3)", f"+ a{step} × (b4 … b7)"]
+        sheet.row(2.6 + 1.5 * step, 1.7 + 1.4 * step, cells, [YELLOW, BLUE], width=6)
+        sheet.text(2.35, 1.7 + 1.4 * step, f"step {step}", "right")
+    return sheet.page
+
+
+def toeplitz() -> Canvas:
+    sheet, entries = Sheet(17, 6.6), [-2, -3, -4, 1, 2, 3, 4]
+    sheet.title(0, "The matrix")
+    for i in range(4):
+        cells = [entries[3 + i - j] for j in range(4)]
+        sheet.row(0.3, 1.2 + i, cells, [BLUE, YELLOW, PALE, PALE], width=1.2)
+    sheet.text(8, 0, "One array in memory", weight="bold")
+    sheet.row(8, 1.2, entries, "white", width=1.2)
+    for j, colour in enumerate((BLUE, YELLOW, PALE, PALE)):
+        sheet.row(8 + 1.2 * (3 - j), 2.4 + j, entries[3 - j : 7 - j], colour, width=1.2)
+        sheet.text(7.8 + 1.2 * (3 - j), 2.4 + j, f"column {j}", "right", size=8.5)
+    return sheet.page
+
+
+def overlap() -> Canvas:
+    sheet, colours = Sheet(17, 7.4), {"K": GREEN, "P": YELLOW}
+    for top, title, integer, vector in (
+        (0, "One after the other", "KKK..KKK..KK", "...PP...PP.."),
+        (3.8, "Side by side", "KKKKKKKKKKKK", "...PP.PP.PP."),
+    ):
+        sheet.title(top, title)
+        for y, name, letters in ((1.1, "integer pipes", integer), (2.1, "vector pipes", vector)):
+            shades = [colours.get(letter, "white") for letter in letters]
+            sheet.row(4.5, top + y, [letter.strip(".") for letter in letters], shades, name=name)
+    return sheet.page

@@ -84,7 +84,7 @@ def orders(c: Chapter) -> str:
 
 def steps(c: Chapter) -> str:
     series = {v: [c.cost("matvec", name, v) / 1000 for name in NAMES] for v in STEPS}
-    page = plots.grouped_bars(NAMES, series, "thousands of modelled cycles", ".1f", c.where)
+    page = plots.grouped_bars(NAMES, series, f"thousands of modelled cycles ({c.where})", ".1f", "")
     caption = "The matrix times the secret, with the secret's preparation. Shorter is faster."
     return c.gallery.add("scabbard-steps", page, caption)
 
@@ -167,8 +167,11 @@ def values(c: Chapter) -> dict[str, str]:
         **{part.__name__: part(c) for part in parts},
         **c.diagrams(
             direct="Karatsuba's grid. Its corners are the blocks themselves.",
-            window="One product of 16 by 16. Each register that is loaded straddles two that were "
-            "just stored.",
+            window="The first steps of a product, drawn with four lanes to a register. Each yellow "
+            "load straddles the two registers that the step above has just stored.",
+            toeplitz="Multiplication by 1 + 2x + 3x² + 4x³ as a matrix. Each column is a load from "
+            "one array.",
+            overlap="Time runs to the right, not to scale. K is Keccak, and P is a product.",
         ),
         "sets": sets(),
         "fidelity": c.fidelity(),

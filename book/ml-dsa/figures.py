@@ -50,7 +50,14 @@ def values(c: Chapter) -> dict[str, str]:
         "ours": f"{new}",
         "attempts": ", ".join(map(str, counts)),
         "mean_attempts": f"{mean(counts):.1f}",
-        "stack": f"{c.cost('sign', MIDDLE.name, 'ours', metric='stack')}",
+        "memory": standards.memory(c, ("keygen", "sign", "verify"), MIDDLE.name),
+        "in_both": standards.in_both_models(c, "verify", MIDDLE.name, ("cortex-a76", "cortex-a72")),
+        "race_in_gem5": standards.race(c, "mldsa-native", [MIDDLE.name], "gem5"),
+        **c.diagrams(
+            widths="One 128-bit register under each modulus.",
+            early_masks="The places of a batch of permutations, with time running to the right, "
+            "not to scale. If the second attempt succeeds, the work on the third mask is wasted.",
+        ),
         "steps": standards.steps(c, "sign", MIDDLE.name),
         "kernels": standards.kernels(c, KERNELS, MIDDLE.name),
         "floors": standards.floors(c, CORES, MIDDLE.name, work(mean(counts))),

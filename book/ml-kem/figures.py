@@ -31,7 +31,15 @@ def values(c: Chapter) -> dict[str, str]:
         "ours": f"{new}",
         "keccak_share": f"{before_keccak[0] / before_keccak[1]:.0%}",
         "permutations": f"{WORK['encaps'].permutations}",
-        "stack": f"{c.cost('decaps', MIDDLE, 'ours', metric='stack')}",
+        "memory": standards.memory(c, list(WORK), MIDDLE),
+        "in_both": standards.in_both_models(c, "encaps", MIDDLE, ("cortex-a76", "cortex-a72")),
+        "race_in_gem5": standards.race(c, "mlkem-native", [MIDDLE], "gem5"),
+        **c.diagrams(
+            compaction="Eight fields, of which five are below q. The pattern of the second row "
+            "chooses the third.",
+            batches="Nine batches of four permutations. Each entry of the matrix A needs three "
+            "permutations, and the hash of the key needs nine in a row.",
+        ),
         "steps": standards.steps(c, "encaps", MIDDLE),
         "kernels": standards.kernels(c, KERNELS, MIDDLE),
         "keccak": standards.keccak(c, CORES),

@@ -11,6 +11,7 @@ from armlattice.report.pages import table
 from oracle.lizard import CCA
 
 FLOOR = 1 / 8  # one 8-lane multiplication a cycle
+STRASSEN_FLOOR = FLOOR * 7 / 8
 PUBLISHED_SETS = (536, 663, 816, 952)
 PI_CYCLES_PER_MS = 1.2e6
 VALUE = attrgetter("value")
@@ -21,7 +22,8 @@ STEPS = {
     "paper": ["designers", "baseline", "paper-rolled", "paper"],
     "tile": ["baseline", "paper", "tile"],
     "scheduled": ["baseline", "paper", "tile", "tile-scheduled"],
-    "ours": ["baseline", "paper", "tile", "tile-scheduled", "ours"],
+    "split": ["baseline", "paper", "tile", "tile-scheduled", "tile-split"],
+    "ours": ["baseline", "paper", "tile", "tile-scheduled", "tile-split", "ours"],
 }
 
 
@@ -44,19 +46,18 @@ class Park(Chapter):
 
     def step_chart(self, name: str) -> str:
         bars = [(v, self.study.variants[v].variant.role, self.rate(v)) for v in STEPS[name]]
-        page = plots.ranked_bars(bars, PER_PRODUCT, ".3f", FLOOR)
+        floor = round(STRASSEN_FLOOR, 3) if name == "ours" else FLOOR
+        page = plots.ranked_bars(bars, PER_PRODUCT, ".3f", floor)
         return self.gallery.add(
             f"park2018-{name}", page, "The product for n = 536. Shorter is faster."
         )
 
     def overview(self, name: str) -> str:
         series = {v: [self.rate(v, n) for n in CCA] for v in ("baseline", "paper", "ours")}
-        label = "modelled cycles per multiply-add"
-        page = plots.grouped_bars(
-            [str(n) for n in CCA], series, label, ".2f", f"Lizard's n ({WHERE})"
-        )
+        page = plots.grouped_bars([str(n) for n in CCA], series, PER_PRODUCT, ".2f", "Lizard's n")
         caption = (
-            "Lizard's matrix product: the C baseline, Park et al.'s method and this project's."
+            "Lizard's matrix product: the C baseline, Park et al.'s method and this project's. "
+            "Shorter is faster."
         )
         return self.gallery.add(name, page, caption)
 
@@ -177,7 +178,7 @@ class Park(Chapter):
                 rate = self.rate("ours", n, target=target)
                 row += [
                     f"{rate:.3f}",
-                    f"{Figure(FLOOR) / rate:.0%}",
+                    f"{Figure(STRASSEN_FLOOR) / rate:.0%}",
                     f"{self.rate('paper', n, target=target) / rate:ratio}",
                 ]
             rows.append(row)
@@ -195,7 +196,9 @@ class Park(Chapter):
                 self.rate(v, n, backend="gem5") for v in ("baseline", "paper", "ours")
             )
             rates = [f"{rate:.3f}" for rate in (old, paper, ours)]
-            rows.append([str(n), *rates, f"{Figure(FLOOR) / ours:.0%}", f"{paper / ours:ratio}"])
+            rows.append(
+                [str(n), *rates, f"{Figure(STRASSEN_FLOOR) / ours:.0%}", f"{paper / ours:ratio}"]
+            )
         columns = ["n", ">Baseline", ">Paper", ">Ours", ">Of the floor", ">Over the paper"]
         return table(columns, rows, "Cycles per multiply-add for armv7, modelled by gem5.")
 
@@ -206,8 +209,13 @@ class Park(Chapter):
 
 def values(chapter: Park) -> dict[str, str]:
     drawn = chapter.diagrams(
-        transpose="Three rounds of interleaving. Follow column 0, in bold, into the first "
+        transpose="Three rounds of interleaving. Follow column 0, in yellow, into the first "
         "register.",
+        dot="A dot product of 16 entries in two steps. Each step loads two registers for one "
+        "multiplication.",
+        slots="One phase on the Cortex-A53. M is a multiplication, V a vector load, I an integer "
+        "load, and T a transfer from integer registers to a vector register.",
+        quarters="The quarters of the result to which each of the seven products is added.",
         tile="The Armv7 tile fills all 16 vector registers. One of its 32 multiplications is lit.",
     )
     gains = sorted(old / new for old, new in (chapter.on_the_pi(3, n) for n in PUBLISHED_SETS))
@@ -230,7 +238,8 @@ def values(chapter: Park) -> dict[str, str]:
         "ours_gain": chapter.gain_span("paper", "ours"),
         "vector_gain": f"{chapter.at('baseline-scalar') / chapter.at('baseline'):ratio}",
         "zip_diagram": drawn["transpose"],
-        "tile_diagram": drawn["tile"],
+        **{f"{name}_diagram": drawn[name] for name in ("dot", "tile", "slots", "quarters")},
+        "strassen_gain": f"{chapter.at('tile-split') / chapter.at('ours'):ratio}",
     }
 
 
