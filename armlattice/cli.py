@@ -423,7 +423,7 @@ def record(
         bool, Option("--replace", help="Give up the recorded figures that the run lacks.")
     ] = False,
     brief: Annotated[
-        bool, Option("--brief", help="Outside a paper's own setting, keep only cycles and times.")
+        bool, Option("--brief", help="Outside a paper's own setting, keep only times and sizes.")
     ] = False,
     out: Annotated[Path, Option(help="The run's results.", resolve_path=True)] = RESULTS,
     folder: Annotated[Path, Option(help="The folder that has data/.", resolve_path=True)] = HERE,

@@ -122,7 +122,8 @@ class Workload:
     minor: bool = False
     """The `quick` profile takes the thin parts on every model."""
     averaged: bool = False
-    """Its cost is by definition the weighted sum of `thin`, on every backend, in every profile."""
+    """Its cost is by definition the weighted sum of `thin`, in every profile. gem5 leaves
+    it out, unless it is asked for whole workloads."""
 
 
 @dataclass(frozen=True)

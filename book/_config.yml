@@ -33,7 +33,7 @@ sphinx:
     nb_code_prompt_show: Show the solution
     nb_code_prompt_hide: Hide the solution
     nb_execution_raise_on_error: true
-    numfig: false
+    html_context: {default_mode: auto}
     html_copy_source: false
     templates_path: [_templates]
     html_theme_options:

@@ -84,11 +84,7 @@ def gain(data: Dataset, paper: str, operation: str, parameters: str, **axes: str
 
 def beyond(data: Dataset, gallery: plots.Gallery) -> str:
     bars = [
-        (
-            f"{label}\n({data.catalog.studies[paper].experiment.platform.core})",
-            "ours",
-            gain(data, paper, *what),
-        )
+        (label, "ours", gain(data, paper, *what))
         for paper, rows in SHOWN.items()
         for label, *what in rows
     ]

@@ -251,7 +251,7 @@ def test_a_named_and_brief_record(folder):
     rewrite(path, lambda table: pd.concat([table, table.assign(level="Os")]))
     record(folder, name="mine", brief=True)
     kept = load_results(folder / "data/mine")
-    assert set(kept.query("level == 'Os'").metric) == {"cycles"}
+    assert set(kept.query("level == 'Os'").metric) == {"cycles", "stack", "code"}
     assert len(kept.query("level != 'Os'")) == len(load_results(folder / RECORD))
     assert (folder / "data/mine/calibration.csv").exists()
 

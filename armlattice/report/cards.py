@@ -49,8 +49,7 @@ class Deck:
             ),
             ":::",
         ]
-        if note := f"{foot} {legend}".strip():
-            parts.append("{.note-below}\n" + markup.text(note))
+        parts += ["{.note-below}\n" + markup.text(note) for note in (foot, legend) if note]
         return "\n\n".join([*parts, "::::"])
 
     def of_paper(self, study: Study, link: str, name: str = "", subject: str = "") -> str:
@@ -72,12 +71,17 @@ class Deck:
             ("The claim", published, unit),
             ("Under its conditions", measured, markup.Markup(judged)),
             ("Today", pages.further_cell(claim, "today"), _today(claim, unit)),
-            ("We went beyond it", gain, "as fast as its method" * (gain != wording.NONE)),
+            ("Our own code", gain, "as fast as its method" * (gain != wording.NONE)),
         ]
         who = [f"{author.split()[-1]} et al." for author in study.paper.authors[:1]]
         subject = subject or f"The operation {claim.operation} on {wording.place(claim)}."
-        lead = f"{', '.join([*who, str(study.paper.year)])}. {subject}"
-        return self.card(study, link, lead, answers, f"In all: {wording.outcome(rows)}")
+        lead = f"{', '.join([*(who or ['Unsigned']), str(study.paper.year)])}. {subject}"
+        return self.card(study, link, lead, answers, _others(rows.verdict.tolist()))
+
+
+def _others(verdicts: list[str]) -> str:
+    counts = (f"{verdicts.count(word)} {word}" for word in wording.VERDICTS if word in verdicts)
+    return f"The verdicts on all its published figures: {', '.join(counts)}."
 
 
 def _today(claim: Any, unit: str) -> str:

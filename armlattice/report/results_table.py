@@ -16,7 +16,7 @@ CSV, HTML = "results.csv", "results-table.html"
 """Their names among the book's sources."""
 METRICS = ["cycles", "stack", "code"]
 _NAMES = ["variant", "operation", "parameters", "core"]
-_CONDITIONS = ["paper", "role", "target", "compiler", "backend", "origin"]
+_CONDITIONS = ["compiler", "backend", "target", "paper", "role", "origin"]
 _ORIGINS = {"": "this run", RECORDED: "recorded", STALE: "recorded, stale"}
 _PEER_TEXTS = ["source", "core", "backend", "toolchain", "operation", "parameters"]
 _ORIGINALS = "-originals"
@@ -26,6 +26,13 @@ _NUMBER = JavascriptFunction(
         return use === "display" ? value.toLocaleString("en") : value;
     }"""
 )
+# DataTables takes its dark colours from a class, and the book's theme sets an attribute.
+_FOLLOW_THEME = """<script type="module">
+const root = document.documentElement;
+const follow = () => root.classList.toggle("dark", root.dataset.theme === "dark");
+new MutationObserver(follow).observe(root, {attributeFilter: ["data-theme"]});
+follow();
+</script>"""
 
 
 def _own(data: Dataset) -> pd.DataFrame:
@@ -62,12 +69,12 @@ def table(data: Dataset) -> pd.DataFrame:
     paths = (path for root in data.catalog.roots for path in sorted(root.glob("data/peers/*.csv")))
     joined = pd.concat([_own(data), *map(_peer_file, paths)], ignore_index=True)
     timed = ["time"] if "time" in joined else []
-    joined = joined.reindex(columns=[*_NAMES, *METRICS, *timed, *_CONDITIONS])
+    joined = joined.reindex(columns=[*_NAMES, *METRICS, *_CONDITIONS, *timed])
     joined[METRICS + timed] = joined[METRICS + timed].round()
     modelled = joined.backend.isin(list(MODEL_BACKENDS))
     joined["backend"] = joined.backend.mask(modelled, joined.backend + " (modelled)")
     joined = joined.fillna(dict.fromkeys(_CONDITIONS, ""))
-    order = ["paper", "operation", "parameters", "core", "cycles"]
+    order = ["paper", "operation", "parameters", "core", "backend", "cycles"]
     return joined.sort_values(order, kind="stable", ignore_index=True)
 
 
@@ -77,7 +84,7 @@ def write(data: Dataset, sources: Path) -> None:
     tables.write(sources / CSV, results)
     numbers = [place for place, name in enumerate(results) if name in (*METRICS, "time")]
     texts = [place for place in range(len(results.columns)) if place not in numbers]
-    headings = {"stack": "stack, B", "code": "code, B", "time": "time, ns", "paper": "experiment"}
+    headings = {"time": "nanoseconds", "paper": "experiment", "parameters": "set"}
     shown = to_html_datatable(
         results.rename(columns=headings).rename(columns=str.capitalize),
         table_id="results",
@@ -104,4 +111,4 @@ def write(data: Dataset, sources: Path) -> None:
         ],
     )
     library = generate_init_offline_itables_html(options.dt_bundle)
-    (sources / HTML).write_text(library + shown, encoding="utf-8")
+    (sources / HTML).write_text(library + shown + _FOLLOW_THEME, encoding="utf-8")

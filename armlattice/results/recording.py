@@ -18,7 +18,7 @@ CHAINS = "chains"
 """The record that collects the calibration of every core."""
 _CALIBRATED = ["core", "target", "backend"]
 """A run times either all the chains that agree in these columns, or none of them."""
-_COST_METRICS = ("cycles", "time")
+_COST_METRICS = ("cycles", "time", "stack", "code")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ class Run:
 
 
 def _briefly(catalog: Catalog, measurements: pd.DataFrame) -> pd.DataFrame:
-    """Leaves out all but cycles and times, except in the setting that decides a paper's claims."""
+    """Keeps only times and sizes, except in the setting that decides a paper's claims."""
     homes = {name: s.experiment.platform.model_dump() for name, s in catalog.studies.items()}
     kept = [
         row["metric"] in _COST_METRICS or homes[row["paper"]].items() <= row.items()

@@ -7,7 +7,7 @@ from functools import cached_property
 from armlattice.catalog import comparisons
 from armlattice.catalog.study import Entry, Study
 from armlattice.driver.subject import Depth, Subject
-from armlattice.operation import Definition
+from armlattice.operation import Definition, Workload
 from armlattice.toolchain.compilers import Toolchain
 from armlattice.toolchain.extensions import extension_flags
 from armlattice.toolchain.programs import Program, Unit, harness
@@ -30,6 +30,11 @@ def own_flags(entry: Entry, target: str, core: str = "") -> tuple[str, ...]:
     )
     supplied = [f"-I{PEER_HEADERS}"] if variant.scheme else []
     return (*extension_flags(target, variant.needs), *macros, *written, *supplied)
+
+
+def _is_too_long(workload: Workload) -> bool:
+    """For a slow backend: it says that it has no cheaper parts, or it is a mean of many calls."""
+    return workload.averaged or (workload.thin is not None and not workload.thin)
 
 
 def kernel_units(entry: Entry, toolchain: Toolchain, kernels: Iterable[str]) -> list[Unit]:
@@ -139,7 +144,7 @@ class Build:
             workload.parameters
             for workload in self.definition.operations[operation].workloads
             if (workload.quick or self.every_set or self.only)
-            and (not self.thin or workload.thin is None or workload.thin)
+            and not (self.thin and _is_too_long(workload))
         ]
         if self.only is not None:
             return [name for name in sets if name in self.only.get(operation, ())]

@@ -35,7 +35,7 @@ DIAGRAMS = {
     "sams2": "What SAMS2 can return, over every input up to a limit.",
     "walk": "The matrix's top left corner. The bits 1, 0, 0, 0 end the walk in the orange cell.",
     "noise": "The exact distribution of the noise that decryption must round away. In the "
-    "hatched tails, beyond a quarter of q, the bit comes out wrong.",
+    "orange tails, beyond a quarter of q, the bit comes out wrong.",
 }
 
 
