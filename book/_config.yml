@@ -8,6 +8,8 @@ execute:
   stderr_output: error
 parse:
   myst_enable_extensions: [attrs_block, colon_fence, deflist, dollarmath, substitution]
+latex:
+  use_jupyterbook_latex: false # It would keep Sphinx from using several processes.
 html:
   home_page_in_navbar: true
 sphinx:

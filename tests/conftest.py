@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from armlattice.toolchain.compilers import CLANG
+from armlattice.toolchain.targets import TARGETS
 from support import armlattice, copy_sample
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -27,6 +29,16 @@ def park_run(tmp_path_factory):
     folder.mkdir()
     run = ("run", "--paper", "park2018", "--target", "armv7", "--no-book")
     return folder / "results", armlattice(folder, *run).stdout
+
+
+@pytest.fixture(scope="session")
+def book(tmp_path_factory):
+    """The book of the recorded runs. Its users are in the xdist group "recorded"."""
+    folder = tmp_path_factory.mktemp("book")
+    tools = [CLANG, *(tool for target in TARGETS.values() for tool in (target.gcc, target.qemu))]
+    offline = dict.fromkeys(("http_proxy", "https_proxy"), "absent://")  # any download fails
+    armlattice(folder, "book", **offline, **{tool.variable: "absent" for tool in tools})
+    return folder / "results" / "book"
 
 
 @pytest.fixture

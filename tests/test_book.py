@@ -20,6 +20,7 @@ NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3}\n---\n"
         ("", "{{ absent_table }}", "'absent_table' is undefined"),
         ("", "```{literalinclude} absent.c\n```", "absent.c"),
         ("", "[](absent.md)", "absent"),
+        ("", "{term}`absent` and {cite}`park2018`", "absent"),
         ("", r"$\frak\unheardof$", "unheardof"),
         (NOTEBOOK, "```{code-cell} python\n1 / 0\n```", "ZeroDivisionError"),
     ],
@@ -27,7 +28,8 @@ NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3}\n---\n"
 def test_a_faulty_page_fails_the_build(tmp_path, head, body, says):
     sources = tmp_path / "sources"
     sources.mkdir()
-    shutil.copy(ROOT / "book" / "_config.yml", sources)
+    for name in ("_config.yml", "references.bib"):
+        shutil.copy(ROOT / "book" / name, sources)
     (sources / "_toc.yml").write_text(yaml.safe_dump({"format": "jb-book", "root": "index"}))
     (sources / "index.md").write_text(f"{head}# Title\n\n{body}\n")
     with pytest.raises(CheckError, match=says):

@@ -202,6 +202,7 @@ def test_a_users_chapter_joins_the_book_and_a_stray_page_is_named(tmp_path):
 
     sources.mkdir()
     (sources / "index.md").write_text("# Front")
+    (sources / "references.bib").touch()
     (sources / "_toc.yml").write_text("format: jb-book\nroot: index\nparts: []\n")
     chapters.stage(plan.catalog, sources)
     data = Dataset(plan, out=None)

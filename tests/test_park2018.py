@@ -94,7 +94,7 @@ def test_every_class_that_the_kernels_use_is_calibrated(request, tmp_path, targe
     assert set(table.instruction) <= set(calibration.chains())
 
 
-@pytest.mark.parametrize("variant", ["tile", "tile-scheduled"])
+@pytest.mark.parametrize("variant", ["tile", "tile-scheduled", "tile-split"])
 def test_the_steps_that_a_quick_run_leaves_out_work_on_aarch64(park_run, variant):
     arguments = ("lizard-kem-n536", "--variant", variant, "--target", "aarch64", "--count", 1)
     assert "ss = 40AF01E46A2B150E" in armlattice(park_run[0].parent, "kat", *arguments).stdout
@@ -111,3 +111,15 @@ def test_the_profile_finds_the_tile_loop(park_run):
 def test_the_rebuilds_are_near_the_originals_but_for_the_transpose(park_run):
     far = far_from_their_originals(park_run[0], "park2018")
     assert {operation for operation, _ in far} == {"transpose"}
+
+
+def test_slices_are_whole_steps_of_a_variant_that_has_steps():
+    catalog = Catalog()
+
+    def slices(variant):
+        _, build = one_build(catalog, catalog.study("park2018"), variant, "armv7", Selection())
+        workload, *_ = build.subject().interface.operations["matmul"].workloads
+        return workload.slice.at, workload.thin[0].workload.slice.at
+
+    assert slices("tile-split") == ((24, 48), (8, 16))
+    assert slices("ours") == ((32, 48), (16, 32))

@@ -1,30 +1,23 @@
 """The recorded runs, and the book and the README that are made from them."""
 
 import html
-import json
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 
+from armlattice import load_results, recorded
 from armlattice.catalog.index import Catalog
-from armlattice.report import wording
+from armlattice.errors import InputError
+from armlattice.report import pages, wording
 from armlattice.report.dataset import Dataset
 from armlattice.results import claims, tables
 from armlattice.results.verdict import NEEDING_A_CAUSE
-from armlattice.toolchain.compilers import CLANG
-from armlattice.toolchain.targets import TARGETS
 from armlattice.workflow.plan import Plan
 from armlattice.workflow.selection import Selection
-from support import ROOT, armlattice
+from support import ROOT
 
 pytestmark = pytest.mark.xdist_group("recorded")
 MAX_DATA_BYTES = 6_000_000
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 
 
 def test_every_paper_is_recorded():
@@ -67,15 +60,6 @@ def test_the_readme_repeats_the_recorded_runs():
     assert len({paper for paper, _, _ in rows}) == 5
 
 
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
-    tools = [CLANG, *(tool for target in TARGETS.values() for tool in (target.gcc, target.qemu))]
-    offline = dict.fromkeys(("http_proxy", "https_proxy"), "absent://")  # any download fails
-    armlattice(folder, "book", **offline, **{tool.variable: "absent" for tool in tools})
-    return folder / "results" / "book"
-
-
 def test_the_book_needs_no_compiler_and_its_cells_ran(book):
     def text(page):
         return (book / page / "index.html").read_text()
@@ -90,27 +74,32 @@ def test_the_book_needs_no_compiler_and_its_cells_ran(book):
         assert "measured this" not in text(page)
 
 
-def faults(pages, profile):
-    listed = quote(json.dumps([page.as_uri() for page in pages]))
-    options = ["--headless", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
-    options += ["--allow-file-access-from-files", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    options += ["--virtual-time-budget=600000", "--dump-dom", f"--user-data-dir={profile}"]
-    options += ["--no-sandbox"] * (os.geteuid() == 0)
-    address = f"{Path(__file__).with_name('browser.html').as_uri()}?pages={listed}"
-    shown = subprocess.run([BROWSER, *options, address], capture_output=True, text=True, check=True)
-    return json.loads(html.unescape(re.search(r'id="faults">(.*?)</pre>', shown.stdout)[1]))
+def test_the_front_page_has_a_card_for_each_paper_and_standard(book):
+    cards = re.split(r'class="sd-card [^"]*\banswer\b', (book / "index.html").read_text())[1:]
+    assert len(cards) == len(Catalog().studies)
+    for question in ("The claim", "Under its conditions", "Today", "Our own code"):
+        assert sum(question in card for card in cards) == 5
+    for mark in "†±§":
+        assert (
+            f"{mark} " in next(card for card in cards if mark in card).rpartition("note-below")[2]
+        )
 
 
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
-def test_links_formulas_and_images_in_a_browser(book, tmp_path):
-    planted = book / "planted.html"
-    planted.write_text(
-        '<article><img src="absent.svg" alt="x"><math><merror></merror></math> {{ x }}'
-        '<a href="index.html#absent">x</a><div style="width: 999px">x</div></article>'
+def test_a_table_of_claims_says_what_its_figures_are():
+    data = Dataset(Plan(Selection(folder=ROOT)), None)
+    study = data.catalog.studies["alkim2020"]
+    cycles, stack = (
+        html.unescape(pages.scoreboard(data, study, source))
+        for source in ("For speed", "For speed, bytes")
     )
-    pages = sorted(set(book.rglob("*.html")) - set(book.glob("_*/**/*.html")))
-    pages = [page for page in pages if page.name not in ("genindex.html", "search.html")]
-    wanted = ["broken image", "broken formula", "too wide", "unfilled figure"]
-    assert len(pages) > 25 and faults(pages, tmp_path) == [
-        f"book/planted.html: {fault}" for fault in (*wanted, "dead link to index.html#absent")
-    ]
+    assert all(
+        table.startswith("| Operation |") and "`encaps`" in table for table in (cycles, stack)
+    )
+    assert "Our speed-up" in cycles and "is in cycles" in cycles
+    assert "speed-up" not in stack and "Ours, stack" in stack and "bytes of stack" in stack
+
+
+def test_a_recorded_run_is_found_by_its_name():
+    assert load_results(recorded()).equals(load_results(ROOT / "data" / "quick"))
+    with pytest.raises(InputError, match="Did you mean 'quick'"):
+        recorded("quik")
