@@ -36,6 +36,7 @@ sphinx:
     nb_code_prompt_hide: Hide the solution
     nb_execution_raise_on_error: true
     html_context: {default_mode: auto}
+    html_show_search_summary: false # A browser lets no script read the other local pages.
     html_copy_source: false
     templates_path: [_templates]
     html_theme_options:

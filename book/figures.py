@@ -113,7 +113,8 @@ def tallies(data: Dataset) -> str:
             label = f"{kind.capitalize()}s"
             if resting := (listed.assumption != "").sum():
                 label += f", {resting} {wording.ASSUMED}"
-            rows.append([code(paper), label, *(int(count) or "" for count in counts)])
+            name = markup.Markup(f"{code(paper)}<br>{label}")
+            rows.append([name, *(int(count) or "" for count in counts)])
     shown = data.verdicts[data.verdicts.paper.isin(list(SHOWN))]
     note = (
         "Modelled, on the qemu backend, under each paper's conditions. A tie is a published ratio "
@@ -121,7 +122,7 @@ def tallies(data: Dataset) -> str:
         f"claims that are not reproduced. {wording.assumptions(shown)}"
     )
     columns = (*words, "replayed", UNEXPLAINED)
-    return table(["Paper", "Claims", *(f">{word}" for word in columns)], rows, note)
+    return table(["Claims", *(f">{word}" for word in columns)], rows, note)
 
 
 def portability(data: Dataset) -> str:

@@ -5,12 +5,9 @@ which the chapter's figures.py computes. A name that nothing computes fails the 
 """
 
 import importlib.util
-import os
 import re
 import runpy
 import shutil
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,7 +16,7 @@ from typing import Any
 import yaml
 
 from armlattice.catalog.study import Study
-from armlattice.errors import CheckError, InputError
+from armlattice.errors import InputError
 from armlattice.files import ROOT, shown
 from armlattice.report import (
     chapters,
@@ -33,18 +30,13 @@ from armlattice.report import (
 )
 from armlattice.report.dataset import Dataset
 from armlattice.report.plots import Gallery
+from armlattice.report.rendering import render
 from armlattice.workflow import ownership
+
+__all__ = ["render", "stage"]
 
 _FONT = "STIXTwoMath-Regular.ttf"
 _NOTEBOOK = re.compile(rf"(?m)^\{{download\}}`.*/{notebooks.FOLDER}/([\w-]+)\.ipynb>`")
-# Jupyter Book's command has no option for the number of processes, though its builder takes one.
-_JUPYTER_BOOK = """
-import functools, gc, jupyter_book.sphinx as builder
-from jupyter_book.cli.main import main
-gc.set_threshold(100_000)
-builder.build_sphinx = functools.partial(builder.build_sphinx, jobs={})
-main()
-"""
 
 
 def _of_the_manual(data: Dataset, gallery: Gallery) -> dict[str, Any]:
@@ -136,25 +128,3 @@ def _stage(data: Dataset, pages_folder: Path, sources: Path) -> None:
     for page in (sources / path.relative_to(pages_folder) for path in pages_folder.rglob("*.md")):
         if offered := _NOTEBOOK.search(page.read_text(encoding="utf-8")):
             notebooks.write(page, offered[1], sources, values)
-
-
-def render(sources: Path, destination: Path) -> None:
-    command = [sys.executable, "-c", _JUPYTER_BOOK.format(parallel.processes()), "build"]
-    command += [str(sources), "--warningiserror", "--nitpick", "--keep-going", "--quiet"]
-    search = [str(sources.resolve() / "impl"), *filter(None, [os.environ.get("PYTHONPATH")])]
-    # The pages' cells must run in this Python, whatever kernels the user has installed.
-    environment = {
-        "PYTHONPATH": os.pathsep.join(search),
-        "JUPYTER_DATA_DIR": str(sources.resolve() / "_build"),
-    }
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | environment, check=False
-    )
-    if done.returncode:
-        said = re.sub(r"\x1b\[[\d;]*m", "", done.stderr).replace(str(sources.resolve()), "book")
-        said = said.replace(f"book/{chapters.STAGED}/", "book/")  # where the user has the page
-        lines = re.findall(r"(?m)^(?!\[IPKernelApp).*(?:WARNING|ERROR|CRITICAL|Error).*", said)
-        raise CheckError("\n".join(["the book did not build:", *(lines or said.splitlines())]))
-    ownership.seal(sources / "_build" / "html")
-    ownership.remove_own_folder(destination)
-    (sources / "_build" / "html").rename(destination)

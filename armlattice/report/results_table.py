@@ -93,6 +93,7 @@ def write(data: Dataset, sources: Path) -> None:
         maxBytes=0,
         format_floats_in_python=False,
         pageLength=25,
+        text_in_header_can_be_selected=False,  # A click on it then sorts.
         scrollX=True,
         fixedColumns={"start": 1},
         style="width:100%",

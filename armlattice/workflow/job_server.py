@@ -58,7 +58,8 @@ def _adopt(request: dict[str, Any]) -> None:
     os.chdir(request["folder"])
     os.environ.clear()
     os.environ.update(request["environment"])
-    sys.path[:] = request["path"]
+    # A module that is already imported may have added a folder, and will not add it again.
+    sys.path[:] = dict.fromkeys([*request["path"], *sys.path])
 
 
 def _work(request: dict[str, Any], streams: list[int], inherited: list[socket.socket]) -> None:
