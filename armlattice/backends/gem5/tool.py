@@ -14,7 +14,7 @@ HOW_TO_GET = (
     "name version 24.0 or later, built for Arm, in GEM5 or put it on the PATH "
     f"({INSTRUCTIONS}), or use its makers' image with --gem5-image {OFFICIAL_IMAGE}"
 )
-LACKS = ("sha3", "sha512", "dit")  # extensions that gem5 24.0 cannot decode
+LACKS = ("sha3", "sha512", "dit", "crc")  # extensions that gem5 24.0 cannot run here
 
 SCRIPT, RUNNER = (Path(__file__).with_name(name) for name in ("script.py", "run.sh"))
 
