@@ -72,7 +72,7 @@ SCHEMES = {
         ("newhope-1024", "newhope-compact-768", "ml-kem-768"), ("keygen", "encaps", "decaps")
     ),
 }
-MINUTES = {"park2018": 1, "azarderakhsh2015": 1, "kwon2022": 1, "haetae-armv8": 1.5, "alkim2020": 2}
+MINUTES = {"park2018": 2, "azarderakhsh2015": 1, "kwon2022": 1, "haetae-armv8": 1.5, "alkim2020": 2}
 
 
 def gain(data: Dataset, paper: str, operation: str, parameters: str, **axes: str) -> Figure:

@@ -31,7 +31,8 @@ def browser():
 def reader(browser, width, scheme):
     """A tab with no network, and the list of all that goes wrong in its console."""
     size = {"width": width, "height": 800}
-    with browser.new_context(viewport=size, color_scheme=scheme, offline=True) as context:
+    options = {"color_scheme": scheme, "offline": True, "reduced_motion": "reduce"}
+    with browser.new_context(viewport=size, **options) as context:
         tab, errors = context.new_page(), []
         tab.set_default_timeout(PATIENCE_MS)
         tab.on("pageerror", lambda error: errors.append(f"script: {error.message}"))
@@ -114,16 +115,16 @@ def test_a_reader_finds_a_chapter_a_term_a_source_and_a_solution(browser, book, 
         if width < DESKTOP:
             tab.locator(".secondary-toggle").click()
         tab.locator(".page-toc").get_by_role("link", name="Exercises").click()
-        if width < DESKTOP:
-            tab.keyboard.press("Escape")
         answer = tab.get_by_text("exact: True")
         expect(answer).to_be_hidden()
-        tab.get_by_text("Show the solution").nth(1).click()
+        tab.locator("details.hide summary").nth(1).click()
         expect(answer).to_be_visible()
 
         with tab.expect_download() as download:
             tab.get_by_role("link", name="Download this chapter").click()
         assert download.value.suggested_filename == "park2018.ipynb"
+        (original,) = book.glob("_downloads/*/park2018.ipynb")
+        assert download.value.path().read_bytes() == original.read_bytes()
         for link, goal in (("issue", "hands it to a pipe"), ("Cheon et al., 2018", "Cut Off")):
             tab.locator("article").get_by_role("link", name=link, exact=True).first.click()
             expect(tab.get_by_text(goal)).to_be_in_viewport()

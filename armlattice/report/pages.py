@@ -108,7 +108,8 @@ def _claims_table(study: Study, shown: pd.DataFrame, note: str, *, one_source: b
     several_sets = modelled.parameters.nunique() > 1
     letters, conditions = wording.conditions(modelled)
 
-    rows, units = [], {}
+    rows = []
+    units: dict[str, None] = {}
     for claim, letter in zip(modelled.itertuples(), letters, strict=True):
         metric = study.claims[str(claim.claim)].metric
         units[_unit_note(claim, metric)] = None

@@ -198,7 +198,7 @@ class Points(NamedTuple):
     filled: bool
 
 
-def _short_number(value: float, _position: int | None) -> str:
+def _short_number(value: float, _position: float | None) -> str:
     """Such as 10k. A fraction keeps its digits, because 100m would be read as millions."""
     return f"{value:g}" if value < 1 else EngFormatter(sep="")(value)
 

@@ -1,5 +1,6 @@
 """Has Jupyter Book turn the staged pages into HTML."""
 
+import json
 import os
 import re
 import subprocess
@@ -20,6 +21,13 @@ main()
 """
 
 
+def _add_notebook_scripts(book: Path) -> None:
+    """book/_static/book.js says why a notebook needs a script to be downloaded."""
+    for notebook in book.glob("_downloads/*/*.ipynb"):
+        arguments = json.dumps([notebook.name, notebook.read_text(encoding="utf-8")])
+        Path(f"{notebook}.js").write_text(f"saveNotebook(...{arguments});", encoding="utf-8")
+
+
 def render(sources: Path, destination: Path) -> None:
     command = [sys.executable, "-c", _JUPYTER_BOOK.format(parallel.processes()), "build"]
     command += [str(sources), "--warningiserror", "--nitpick", "--keep-going", "--quiet"]
@@ -37,6 +45,7 @@ def render(sources: Path, destination: Path) -> None:
         said = said.replace(f"book/{chapters.STAGED}/", "book/")  # where the user has the page
         lines = re.findall(r"(?m)^(?!\[IPKernelApp).*(?:WARNING|ERROR|CRITICAL|Error).*", said)
         raise CheckError("\n".join(["the book did not build:", *(lines or said.splitlines())]))
+    _add_notebook_scripts(sources / "_build" / "html")
     ownership.seal(sources / "_build" / "html")
     ownership.remove_own_folder(destination)
     (sources / "_build" / "html").rename(destination)
