@@ -76,7 +76,7 @@ def test_the_bibliography_has_each_paper_and_nothing_that_is_never_cited():
     works = parse_file(ROOT / "book" / "references.bib").entries
     for name, study in Catalog().studies.items():
         if study.paper:
-            title = re.sub(r"[{}\\]", "", works[name].fields["title"])
+            title = re.sub(r"[{}()]", "", works[name].fields["title"])
             assert title == re.sub(r"[{}]", "", study.paper.title)
     text = "".join(page.read_text() for page in PAGES.values())
     cited = {key for keys in re.findall(r"\{cite\}`(.+?)`", text) for key in keys.split(",")}

@@ -29,6 +29,8 @@ _DIRECTIVE = re.compile(
 _OPTION = re.compile(r'^:([\w-]+): "?(.*?)"?$', re.MULTILINE)
 _SUBSTITUTION = re.compile(r"\{\{ ([\w.]+) \}\}")
 _CITATION = re.compile(r"\{cite\}`(.+?)`")
+# markup.text escapes all punctuation. These marks, which are %'(),-./:; mean nothing in a cell.
+_HARMLESS_ENTITY = re.compile(r"&#(?:37|39|4[014-7]|5[89]);")
 _PLAINER = {
     r"(?m)^\{download\}.*\n": "",
     r"\{term\}`([^`<]+?)(?: <[^`]+>)?`": r"\1",
@@ -70,6 +72,7 @@ def _markdown_cell(text: str, page: Path, sources: Path, works: BibliographyData
     text = _CITATION.sub(partial(_citation, works), text)
     for pattern, plain in _PLAINER.items():
         text = re.sub(pattern, plain, text)
+    text = _HARMLESS_ENTITY.sub(lambda found: html.unescape(found[0]), text)
     pictures = {}
 
     def shown(found: re.Match[str]) -> str:

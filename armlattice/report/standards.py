@@ -176,7 +176,8 @@ def race(c: Chapter, peer: str, sets: Sequence[str], backend: str = DEFAULT.name
         named = [code(parameters)] * (len(sets) > 1)
         rows.append([code(core), *named, code(operation), *cells, outcome(ours, theirs)])
     if not rows:
-        return f"*These are timed by* `./reproduce --paper {c.study.name} --full`, or in gem5."
+        option = "--full" if backend == DEFAULT.name else f"--backend {backend}"
+        return f"*These are timed by* `./reproduce --paper {c.study.name} {option}`."
     columns = [
         "Core",
         *["Set"] * (len(sets) > 1),
