@@ -98,7 +98,7 @@ def _unit_note(claim: Any, metric: str) -> str:
     return f"A ratio is the baseline's {metric} over the method's, so more is better."
 
 
-def _claims_table(study: Study, shown: pd.DataFrame, note: str, *, one_source: bool) -> str:
+def _claims_table(metric: str, shown: pd.DataFrame, note: str, one_source: bool) -> str:
     """A row for each claim as the default model has it, with gem5's figure where there is one."""
     in_gem5 = {
         claim.claim: measured_cell(claim)
@@ -111,7 +111,6 @@ def _claims_table(study: Study, shown: pd.DataFrame, note: str, *, one_source: b
     rows = []
     units: dict[str, None] = {}
     for claim, letter in zip(modelled.itertuples(), letters, strict=True):
-        metric = study.claims[str(claim.claim)].metric
         units[_unit_note(claim, metric)] = None
         published, _, verdict, _ = wording.claim_cells(claim)
         about = [code(str(claim.operation))]
@@ -164,7 +163,13 @@ def scoreboard(data: Dataset, study: Study, source: str = "") -> str:
         )
     if len(every) > len(listed):
         note += f" {wording.tally(every)}"
-    return _claims_table(study, shown, note, one_source=bool(source))
+    # Cycles and bytes in one column would be taken for each other.
+    metrics = [study.claims[name].metric for name in shown.claim]
+    parts = [
+        _claims_table(metric, shown.loc[[each == metric for each in metrics]], note, bool(source))
+        for metric in dict.fromkeys(metrics)
+    ]
+    return "\n\n".join(parts) or table([], [])
 
 
 def _recreated(claim: Any) -> str:

@@ -1,12 +1,13 @@
 """The book's table of every result, which the reader can sort, filter and download."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from itables import JavascriptFunction, options, to_html_datatable
 from itables.javascript import generate_init_offline_itables_html
 
-from armlattice.backends.registry import MODEL_BACKENDS
+from armlattice.backends.registry import DEFAULT, MODEL_BACKENDS
 from armlattice.files import read_text
 from armlattice.report.dataset import RECORDED, STALE, Dataset
 from armlattice.results import tables
@@ -65,17 +66,26 @@ def _described(found: pd.DataFrame, path: Path) -> pd.DataFrame:
     )
 
 
+def _is_at_home(data: Dataset, row: Any) -> bool:
+    """Whether a row is in its experiment's own setting. Such rows are shown first."""
+    study = data.catalog.studies.get(row.paper)
+    home = study.experiment.platform if study else None
+    place = (row.core, row.compiler, row.backend)
+    return bool(home and place == (home.core, f"{home.compiler} -{home.level}", DEFAULT.name))
+
+
 def table(data: Dataset) -> pd.DataFrame:
     paths = (path for root in data.catalog.roots for path in sorted(root.glob("data/peers/*.csv")))
     joined = pd.concat([_own(data), *map(_peer_file, paths)], ignore_index=True)
     timed = ["time"] if "time" in joined else []
     joined = joined.reindex(columns=[*_NAMES, *METRICS, *_CONDITIONS, *timed])
     joined[METRICS + timed] = joined[METRICS + timed].round()
+    joined["elsewhere"] = [not _is_at_home(data, row) for row in joined.itertuples()]
     modelled = joined.backend.isin(list(MODEL_BACKENDS))
     joined["backend"] = joined.backend.mask(modelled, joined.backend + " (modelled)")
     joined = joined.fillna(dict.fromkeys(_CONDITIONS, ""))
-    order = ["paper", "operation", "parameters", "core", "backend", "cycles"]
-    return joined.sort_values(order, kind="stable", ignore_index=True)
+    order = ["elsewhere", "paper", "core", "backend", "operation", "parameters", "cycles"]
+    return joined.sort_values(order, kind="stable", ignore_index=True).drop(columns="elsewhere")
 
 
 def write(data: Dataset, sources: Path) -> None:
