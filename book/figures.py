@@ -118,11 +118,11 @@ def tallies(data: Dataset) -> str:
     shown = data.verdicts[data.verdicts.paper.isin(list(SHOWN))]
     note = (
         "Modelled, on the qemu backend, under each paper's conditions. A tie is a published ratio "
-        f"of at most {wording.ratio(verdict.SMALLEST_GAIN)}. The last two columns count among the "
-        f"claims that are not reproduced. {wording.assumptions(shown)}"
+        f"of at most {wording.ratio(verdict.SMALLEST_GAIN)}. Replayed and unexplained claims "
+        f"count among those that are not reproduced. {wording.assumptions(shown)}"
     )
     columns = (*words, "replayed", UNEXPLAINED)
-    return table(["Claims", *(f">{word}" for word in columns)], rows, note)
+    return table(["Claims", *(f">{word}" for word in columns)], rows, note, names=1)
 
 
 def portability(data: Dataset) -> str:
