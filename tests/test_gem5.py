@@ -103,9 +103,10 @@ CHASE = (
 )
 # Branches on bits of a sequence that goes on from call to call.
 GUESS = (
-    "ldr x9, [sp, #-64]; mov x10, #4000; movz x11, #0x7f2d; movk x11, #0x4c95, lsl #16; "
+    ".data; .p2align 3; state: .quad 0; .text; ldr x12, =state; "
+    "ldr x9, [x12]; mov x10, #4000; movz x11, #0x7f2d; movk x11, #0x4c95, lsl #16; "
     "2: madd x9, x9, x11, x11; tbz x9, #40, 4f; nop; 4: subs x10, x10, #1; b.ne 2b; "
-    "str x9, [sp, #-64]"
+    "str x9, [x12]"
 )
 
 
