@@ -25,7 +25,7 @@ def test_every_paper_is_recorded():
     data = Dataset(Plan(Selection(folder=ROOT)), None)
     for name, study in data.catalog.studies.items():
         if not study.paper:
-            assert name in set(data.measurements.paper)
+            assert {"qemu", "gem5"} <= set(data.measurements.query("paper == @name").backend)
             continue
         judged = data.verdicts[data.verdicts.paper == name]
         deciding = judged[(judged.deciding == "yes") & (judged.backend == "qemu")]
