@@ -8,7 +8,7 @@ import pytest
 from armlattice import load_results, recorded
 from armlattice.catalog.index import Catalog
 from armlattice.errors import InputError
-from armlattice.report import pages, wording
+from armlattice.report import pages, results_table, wording
 from armlattice.report.dataset import Dataset
 from armlattice.results import claims, tables
 from armlattice.results.verdict import NEEDING_A_CAUSE
@@ -103,3 +103,17 @@ def test_a_recorded_run_is_found_by_its_name():
     assert load_results(recorded()).equals(load_results(ROOT / "data" / "quick"))
     with pytest.raises(InputError, match="Did you mean 'quick'"):
         recorded("quik")
+
+
+def test_a_users_peers_join_the_results_and_their_text_stays_text(tmp_path):
+    (tmp_path / "data" / "peers").mkdir(parents=True)
+    (tmp_path / "data" / "peers" / "notes.csv").write_text("not a table of peers")
+    (tmp_path / "data" / "peers" / "ml-kem.csv").write_text(
+        "Source;Core;Backend;Operation;Parameters;Cycles\r\n"
+        "=1+1 </script><b>;cortex-a76;qemu;ntt;ml-kem-768;123\r\n",
+        "utf-8-sig",
+    )
+    results_table.write(Dataset(Plan(Selection(folder=tmp_path)), None), tmp_path)
+    assert "\n'=1+1,ntt,ml-kem-768,cortex-a76,123,,," in (tmp_path / results_table.CSV).read_text()
+    page = (tmp_path / results_table.HTML).read_text()
+    assert "&lt;/script&gt;&lt;b&gt;" in page and "</script><b>" not in page

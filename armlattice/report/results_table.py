@@ -75,7 +75,8 @@ def _is_at_home(data: Dataset, row: Any) -> bool:
 
 
 def table(data: Dataset) -> pd.DataFrame:
-    paths = (path for root in data.catalog.roots for path in sorted(root.glob("data/peers/*.csv")))
+    files = (path for root in data.catalog.roots for path in sorted(root.glob("data/peers/*.csv")))
+    paths = (path for path in files if path.stem.removesuffix(_ORIGINALS) in data.catalog.studies)
     joined = pd.concat([_own(data), *map(_peer_file, paths)], ignore_index=True)
     timed = ["time"] if "time" in joined else []
     joined = joined.reindex(columns=[*_NAMES, *METRICS, *_CONDITIONS, *timed])
