@@ -51,12 +51,8 @@ def _peer_file(path: Path) -> pd.DataFrame:
     present = Sheet(path, read_text(path, tables.MAX_BYTES), ["operation", "cycles"]).header
     texts = [name for name in _PEER_TEXTS if name in present]
     found = tables.read_columns(path, texts=texts, numbers=[n for n in METRICS if n in present])
-    found = found.reindex(columns=[*_PEER_TEXTS, *METRICS]).fillna(dict.fromkeys(_PEER_TEXTS, ""))
-    return found.astype(dict.fromkeys(_PEER_TEXTS, str)).pipe(_described, path)
-
-
-def _described(found: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """A peer is named after its repository, which is the first word of its source."""
+    found = found.assign(**{name: "" for name in _PEER_TEXTS if name not in present})
+    # A peer is named after its repository, which is the first word of its source.
     return found.assign(
         variant=found.source.str.extract(r"^(?:\S+/)?(\S+)", expand=False),
         paper=path.stem.removesuffix(_ORIGINALS),
