@@ -162,3 +162,15 @@ def test_tuned_options_reach_only_their_core(sample):
     add_variant(sample, "mine", "int x = N;", tuned="{cortex-a27: {N: 2}}")
     with pytest.raises(InputError, match=r"mine\.yaml:\d.*unknown core 'cortex-a27'"):
         Catalog(sample)
+
+
+def test_the_full_profile_times_every_set_on_each_core_and_gem5_no_mean_of_signatures():
+    def timed(core, **options):
+        builds = Plan(Selection(paper="ml-dsa", **options)).builds
+        ours = (b for b in builds if b.entry.name == "ours" and b.toolchain.core == core)
+        return next(ours).timed_sets()
+
+    assert timed("cortex-a76")["sign"] == ["ml-dsa-65"]
+    assert timed("cortex-a72", full=True)["sign"] == ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
+    in_gem5 = timed("cortex-a76", backend="gem5")
+    assert "verify" in in_gem5 and "sign" not in in_gem5

@@ -65,6 +65,12 @@ class Examination:
             wanted |= {name for name, each in defined.items() if set(each.uses) & set(self.kernels)}
         return [name for name in defined if name in wanted]
 
+    @property
+    def _is_in_own_setting(self) -> bool:
+        home, toolchain = self.build.study.experiment.platform, self.build.toolchain
+        own_compiler = (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
+        return own_compiler and (toolchain.hosted or toolchain.core == home.core)
+
     @cached_property
     def effort(self) -> Effort | None:
         """A build that is never timed has none."""
@@ -84,7 +90,7 @@ class Examination:
             return THOROUGH
         # The `full` profile checks a variant most deeply in its paper's own setting. It is only to
         # time the variant that it builds it for every other compiler, level and core as well.
-        extra = bool(self.plan and self.plan.profile.every_toolchain) and not build.every_set
+        extra = bool(self.plan and self.plan.profile.every_toolchain) and not self._is_in_own_setting
         at_home = build.in_focus and not build.only and not extra
         return THOROUGH if (entry.sweep or entry.name) in experiment.thorough and at_home else LIGHT
 

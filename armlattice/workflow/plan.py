@@ -203,6 +203,8 @@ class Plan:
             own_compiler = (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
             own_core = toolchain.hosted or toolchain.core == home.core
             profile = self.profile if own_compiler and own_core else QUICK
+            # Without a paper no core decides, so the complete variants have every set on each.
+            on_any_core = own_compiler and not study.paper and not entry.variant.brief
             yield Build(
                 study,
                 entry,
@@ -210,7 +212,7 @@ class Plan:
                 depth=profile.depth_for(entry.variant),
                 timed=True,
                 in_focus=in_focus,
-                every_set=profile.every_set,
+                every_set=(self.profile if on_any_core else profile).every_set,
                 thin=self.timed_by.thin and not self.selection.whole,
             )
 
