@@ -203,8 +203,9 @@ class Plan:
             own_compiler = (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
             own_core = toolchain.hosted or toolchain.core == home.core
             profile = self.profile if own_compiler and own_core else QUICK
-            # Without a paper no core decides, so the complete variants have every set on each.
-            on_any_core = own_compiler and not study.paper and not entry.variant.brief
+            # Without a paper no core decides, so our best code has every set on each of them.
+            is_ours = "ours" in (entry.name, entry.variant.base)
+            on_any_core = own_compiler and is_ours and not study.paper
             yield Build(
                 study,
                 entry,
