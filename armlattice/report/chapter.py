@@ -88,14 +88,14 @@ class Chapter:
         """Published, original and rebuilt. `cycles_per` converts the claims' units to cycles."""
         return fidelity.table(self.data, self.study, cycles_per or {})
 
-    def peer(self, operation: str, core: str) -> Figure:
-        """Internal: the cycles of someone else's code, from the paper's file in data/peers."""
+    def peer(self, operation: str, core: str, metric: str = "cycles") -> Figure:
+        """Internal: a figure of someone else's code, from the paper's file in data/peers."""
         path, mark = self.data.recorded(f"{self.study.name}.csv") or (None, "")
         if not path:
             return Figure()
         key = ["core", "operation"]
-        found = tables.read_columns(path, texts=key, numbers=["cycles"], key=key)
-        return Figure(found.set_index(key).cycles[core, operation], mark)
+        found = tables.read_columns(path, texts=key, numbers=[metric], key=key)
+        return Figure(found.set_index(key)[metric][core, operation], mark)
 
     def _beside_baseline(self, peer: dict[Any, Any], mark: str) -> list[str]:
         cells: list[str] = [code(peer["parameters"]), code(peer["operation"])]

@@ -88,8 +88,8 @@ class Examination:
             or entry.name in named
         ):
             return THOROUGH
-        # The `full` profile checks a variant most deeply in its paper's own setting. It is only to
-        # time the variant that it builds it for every other compiler, level and core as well.
+        # The `full` profile checks a variant most deeply in its paper's own setting. Its builds for
+        # other compilers, levels and cores are there to be timed, so they get light checks.
         extra = self.plan and self.plan.profile.every_toolchain and not self._is_in_own_setting
         at_home = build.in_focus and not build.only and not extra
         return THOROUGH if (entry.sweep or entry.name) in experiment.thorough and at_home else LIGHT

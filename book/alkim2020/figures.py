@@ -1,7 +1,5 @@
 """The numbers, tables and plots of the Cortex-M4 chapter."""
 
-import math
-
 import pandas as pd
 from matplotlib.figure import Figure as Canvas
 
@@ -10,7 +8,6 @@ from armlattice.report.chapter import Chapter
 from armlattice.report.dataset import Figure
 from armlattice.report.markup import Markup, code
 from armlattice.report.pages import table
-from armlattice.results import tables
 from oracle.mlwe import RINGS
 
 KEM = ("keygen", "encaps", "decaps")
@@ -155,15 +152,10 @@ def peers(c: Chapter) -> str:
 
 
 def stacks(c: Chapter) -> str:
-    path, mark = c.data.recorded(f"{c.study.name}.csv") or (None, "")
-    key, theirs = ["core", "operation"], {}
-    if path:
-        found = tables.read_columns(path, texts=key, numbers=["stack"], key=key)
-        theirs = found.set_index(key)["stack"].to_dict()
     rows = [
         [
             code(operation),
-            f"{Figure(theirs.get(('cortex-m4', operation), math.nan), mark)}",
+            f"{c.peer(operation, 'cortex-m4', 'stack')}",
             *(f"{own(c, operation, variant, metric='stack')}" for variant in ("ours", "ours-768")),
         ]
         for operation in KEM
