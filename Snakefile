@@ -51,7 +51,7 @@ container: PLAN.selection.container or None
 
 rule all:
     input:
-        lambda wildcards: RECIPES.goals,
+        lambda wildcards: RECIPES.everything(),
 
 
 include: "experiments/rules/common.smk"

@@ -43,6 +43,11 @@ class Recipes:
         self._units: dict[str, Unit] = {}
         """By object file. An object's name holds only a digest of its source and its flags."""
 
+    def everything(self) -> list[str]:
+        """The goals of a whole run. It compiles every source, so all are asked about at once."""
+        dependencies.ask_together(self.units.values())
+        return self.goals
+
     def want(self, outputs: Iterable[str]) -> None:
         """Takes the outputs of a rule that a user has added. A run makes those that have no
         wildcard, except sources, which are made when a variant needs them."""

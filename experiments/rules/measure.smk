@@ -19,6 +19,8 @@ rule check:
     wildcard_constraints:
         **NAMES,
         depth="(?:audit|quick|full)(?:-claimed)?",
+    # Checks are the longest jobs, so they go first. The short ones then keep every core busy.
+    priority: 1
     resources:
         mem_mb=2000,
         runtime=30,

@@ -73,7 +73,9 @@ KEM = {n: replace(p, kem=True) for n, p in CCA.items()}
 
 def product(x: Matrix, y: Matrix) -> Matrix:
     """x y modulo 2^16. Doubles are exact here: one factor is ternary, so sums stay below 2^28."""
-    return (x.astype(np.float64) @ y.astype(np.float64)).astype(np.int64).astype(np.uint16)
+    used = x.any(axis=0)  # Encryption's sparse row needs only a few of the public key's rows.
+    exact = x[:, used].astype(np.float64) @ y[used].astype(np.float64)
+    return exact.astype(np.int64).astype(np.uint16)
 
 
 def tuplehash(data: bytes, length: int, custom: bytes = b"") -> bytes:

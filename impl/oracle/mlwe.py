@@ -72,7 +72,7 @@ def _matrices(r: Ring) -> tuple[Any, Any]:
             _powers(np.array([pow(int(x), -1, q) for x in points]), q).T * pow(size, -1, q) % q
         )
     order = reversal(size) if r.degree == 1 else np.arange(size)
-    return forward[order].astype(float), inverse[:, order].astype(float)
+    return forward[order].astype(float), inverse[:, order].astype(float, order="C")
 
 
 def parts(r: Ring, a: Any) -> Integers:
@@ -85,13 +85,21 @@ def _joined(r: Ring, rows: Any) -> Integers:
     return np.asarray(rows.T if r.degree == 2 else rows, np.int64).ravel() % r.q
 
 
+def _mapped(r: Ring, a: Any, matrix: Any) -> Integers:
+    """Zeros at either end are skipped, since a proof asks for the image of every unit vector."""
+    rows = parts(r, a)
+    places = np.flatnonzero(rows.any(axis=0))
+    used = slice(places[0], places[-1] + 1) if places.size else slice(0)
+    return _joined(r, rows[:, used] @ matrix[used])
+
+
 def ntt(r: Ring, a: Any) -> Integers:
-    return _joined(r, parts(r, a) @ _matrices(r)[0])
+    return _mapped(r, a, _matrices(r)[0])
 
 
 def intt(r: Ring, a: Any) -> Integers:
     """The exact inverse. NewHope's own then reverses the bits of each index."""
-    return _joined(r, parts(r, a) @ _matrices(r)[1])
+    return _mapped(r, a, _matrices(r)[1])
 
 
 def multiply(r: Ring, a: Any, b: Any) -> Integers:
