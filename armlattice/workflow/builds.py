@@ -195,3 +195,15 @@ class Sample:
 
     operations: list[str]
     builds: list[Build]
+
+
+def has_own_compiler(study: Study, toolchain: Toolchain) -> bool:
+    """Whether it has the compiler and the level of the experiment's platform."""
+    home = study.experiment.platform
+    return (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
+
+
+def is_own_setting(study: Study, toolchain: Toolchain) -> bool:
+    """Whether it also has that platform's core. Host code has no core to choose."""
+    own_core = toolchain.hosted or toolchain.core == study.experiment.platform.core
+    return own_core and has_own_compiler(study, toolchain)

@@ -7,7 +7,7 @@ from functools import cached_property
 from armlattice.checks.effort import FULL, LIGHT, THOROUGH, Effort
 from armlattice.errors import choose
 from armlattice.toolchain.compilers import COMPILERS
-from armlattice.workflow.builds import Build
+from armlattice.workflow.builds import Build, is_own_setting
 from armlattice.workflow.plan import Plan
 
 CHECKS_VARIABLE = "ARMLATTICE_CHECKS"
@@ -65,12 +65,6 @@ class Examination:
             wanted |= {name for name, each in defined.items() if set(each.uses) & set(self.kernels)}
         return [name for name in defined if name in wanted]
 
-    @property
-    def _is_in_own_setting(self) -> bool:
-        home, toolchain = self.build.study.experiment.platform, self.build.toolchain
-        own_compiler = (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
-        return own_compiler and (toolchain.hosted or toolchain.core == home.core)
-
     @cached_property
     def effort(self) -> Effort | None:
         """A build that is never timed has none."""
@@ -90,7 +84,8 @@ class Examination:
             return THOROUGH
         # The `full` profile checks a variant most deeply in its paper's own setting. Its builds for
         # other compilers, levels and cores are there to be timed, so they get light checks.
-        extra = self.plan and self.plan.profile.every_toolchain and not self._is_in_own_setting
+        every_toolchain = self.plan and self.plan.profile.every_toolchain
+        extra = every_toolchain and not is_own_setting(build.study, build.toolchain)
         at_home = build.in_focus and not build.only and not extra
         return THOROUGH if (entry.sweep or entry.name) in experiment.thorough and at_home else LIGHT
 

@@ -18,7 +18,7 @@ from armlattice.toolchain.machine import LINUX
 from armlattice.toolchain.programs import ASSEMBLY_SUFFIXES, digest
 from armlattice.toolchain.targets import HOST, TARGETS
 from armlattice.workflow import needs
-from armlattice.workflow.builds import PRINCIPALS, Build, Sample
+from armlattice.workflow.builds import PRINCIPALS, Build, Sample, has_own_compiler, is_own_setting
 from armlattice.workflow.profiles import FULL, QUICK
 from armlattice.workflow.selection import Selection
 
@@ -200,12 +200,10 @@ class Plan:
             if not (in_focus or on_every_target):
                 continue
             # Whatever the profile, a setting other than the paper's own gets the quick one.
-            own_compiler = (toolchain.compiler, toolchain.level) == (home.compiler, home.level)
-            own_core = toolchain.hosted or toolchain.core == home.core
-            profile = self.profile if own_compiler and own_core else QUICK
+            profile = self.profile if is_own_setting(study, toolchain) else QUICK
             # Without a paper no core decides, so our best code has every set on each of them.
             is_ours = "ours" in (entry.name, entry.variant.base)
-            on_any_core = own_compiler and is_ours and not study.paper
+            on_any_core = has_own_compiler(study, toolchain) and is_ours and not study.paper
             yield Build(
                 study,
                 entry,
