@@ -6,6 +6,7 @@ import runpy
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from armlattice.catalog.index import Catalog
@@ -130,12 +131,12 @@ def test_every_claim_and_reading_is_measured(out):
 
 
 def test_the_baseline_is_the_size_of_the_designers(out):
-    theirs = np.loadtxt(ROOT / "data/peers/kwon2022.csv", str, delimiter=",", skiprows=1)
+    theirs = pd.read_csv(ROOT / "data" / "peers" / f"{PAPER}.csv")
     counts = tables.read(out / "measurements.csv").query("metric == 'instructions'")
     counts = counts[counts.variant == "baseline"].set_index(["operation", "parameters"]).value
     assert len(theirs) == 9
-    for *_, operation, parameters, _, instructions in theirs:
-        assert counts[operation, parameters] == pytest.approx(int(instructions), rel=0.15)
+    for row in theirs.itertuples():
+        assert counts[row.operation, row.parameters] == pytest.approx(row.instructions, rel=0.15)
 
 
 def test_the_library_has_the_fastest_variant_and_only_its_own_names(out, tmp_path):
