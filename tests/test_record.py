@@ -58,6 +58,11 @@ def marks(folder, **options):
     return set(zip(table.variant, table.mark, strict=True))
 
 
+def rows_of(table):
+    """A record keeps a call's figures together, so their order differs from the run's."""
+    return sorted(tables.as_text(table).splitlines())
+
+
 def both(mark):
     return {("baseline", mark), ("paper", mark)}
 
@@ -78,7 +83,7 @@ def rewrite(path, change):
 
 def test_a_record_holds_the_run_and_is_fresh_in_another_place(folder):
     out = folder / "results"
-    assert load_results(folder / RECORD).equals(load_results(out))
+    assert rows_of(load_results(folder / RECORD)) == rows_of(load_results(out))
     assert (folder / RECORD / "measurements.csv").read_text().splitlines()[1].startswith("2,")
     for name in ("claims.csv", "sample/rows.txt"):
         assert (folder / RECORD / name).read_bytes() == (out / name).read_bytes()
@@ -234,7 +239,7 @@ def test_recorded_figures_are_given_up_only_when_asked(folder, name):
     assert files_in(folder / "data") == before
     record(folder, replace=True)
     kept = folder / (RECORD if name == "measurements.csv" else "data/chains") / name
-    assert tables.read(kept).equals(tables.read(folder / "results" / name))
+    assert rows_of(tables.read(kept)) == rows_of(tables.read(folder / "results" / name))
     assert (folder / RECORD / "notes.txt").read_text() == "Mine."
 
 

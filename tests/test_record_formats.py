@@ -52,9 +52,10 @@ def test_the_book_shows_format_1_and_marks_it_stale(tmp_path):
     assert list(data.calibration.mark) == [STALE] * 3
 
 
-def test_format_2_expands_to_the_very_bytes_of_format_1(compact, capsys):
+def test_format_2_expands_to_the_very_rows_of_format_1(compact, capsys):
     tables.write(compact / "again.csv", load_results(compact))
-    assert as_released(compact / "again.csv") == (RELEASED / TABLE).read_bytes()
+    released = (RELEASED / TABLE).read_bytes().splitlines()
+    assert sorted(as_released(compact / "again.csv").splitlines()) == sorted(released)
     assert "Debian" not in (compact / TABLE).read_text()
     compare(str(RELEASED), str(compact / TABLE), metric=None, threshold=0)
     printed = capsys.readouterr().out
@@ -69,6 +70,42 @@ def test_any_flags_survive_format_2(tmp_path_factory, flags):
     path = tmp_path_factory.getbasetemp() / "flags" / TABLE
     tables.write_compact(path, table)
     assert tables.read(path).equals(table)
+
+
+def figures_of_one_call(*figures):
+    return tables.frame(TABLE, [dict.fromkeys(tables.KEY, "x") | figure for figure in figures])
+
+
+CYCLES = {"metric": "cycles", "unit": "modelled cycles", "value": 900, "model_error": 0.1}
+MISSES = {"metric": "l1-misses", "unit": "modelled misses", "value": 39208}
+
+
+@pytest.mark.parametrize(
+    ("further", "rows"),
+    [
+        ([MISSES, {"metric": "stack", "unit": "bytes", "value": 0}], 1),
+        ([MISSES | {"method": "sliced"}], 2),
+        ([MISSES, MISSES | {"unit": "misses"}], 2),
+        ([MISSES | {"q1": 3, "samples": "3 4"}], 2),
+        ([{"metric": "time", "unit": "ns", "value": 1.5}], 2),
+        ([MISSES | {"metric": "flags"}, MISSES | {"metric": "Odd name"}], 3),
+    ],
+)
+def test_only_plain_counts_join_the_row_of_their_call(tmp_path, further, rows):
+    table = figures_of_one_call(CYCLES, *further)
+    tables.write_compact(tmp_path / TABLE, table)
+    assert len((tmp_path / TABLE).read_text().splitlines()) == 1 + rows
+    assert load_results(tmp_path).equals(table)
+
+
+def test_a_count_in_its_own_column_is_read_as_a_spreadsheet_saves_it(tmp_path):
+    table = figures_of_one_call(CYCLES | {"model_error": float("nan")}, MISSES)
+    tables.write_compact(tmp_path / TABLE, table)
+    edit(tmp_path / TABLE, "39208", "39.208")
+    assert load_results(tmp_path).equals(table)
+    edit(tmp_path / TABLE, "39.208", "many")
+    with pytest.raises(InputError, match=r"measurements\.csv:2: .*l1_misses"):
+        load_results(tmp_path)
 
 
 @pytest.mark.parametrize(

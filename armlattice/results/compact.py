@@ -1,11 +1,15 @@
 """Format 2 of measurements.csv, in which a recorded run states its provenance once.
 
-Each row keeps what it measured and its figure, and names a build and a method. The file
-provenance.json beside the table describes those, and the toolchain of each build.
+Each row keeps what it measured and its figure, and names a build and a method. The further counts
+of the same call, such as its stack, follow in columns of their own. The file provenance.json beside
+the table describes the builds, their toolchains, the methods and those columns.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -25,7 +29,11 @@ _FIGURE_COLUMNS = (
     *("paper", "operation", "parameters", "variant", "target", "core", "backend", "compiler"),
     *("level", "metric", "unit", "value"),
 )
-_OPTIONAL_COLUMNS = ("q1", "q3", "samples", "model_error")
+_CALL_COLUMNS = (*_FIGURE_COLUMNS[: _FIGURE_COLUMNS.index("metric")], *REFERENCES)
+_OPTIONAL_COLUMNS = {"q1": math.nan, "q3": math.nan, "samples": "", "model_error": math.nan}
+"""Each with its empty cell."""
+_COLUMN_NAME = re.compile(r"[a-z][a-z0-9_]*")
+_LEADING_METRIC = "cycles"
 _NAME_DIGITS = 5
 
 Cells = Mapping[str, Any]
@@ -62,6 +70,13 @@ class _Method(_Entry):
     conditions: str
 
 
+class _Count(_Entry):
+    """What a further column holds."""
+
+    metric: str
+    unit: str
+
+
 _Kind = TypeVar("_Kind", bound=_Entry)
 _SHARED_COLUMNS = tuple(name for name in _Toolchain.model_fields if name != "flags")
 
@@ -77,6 +92,7 @@ class Provenance(_Entry):
     toolchains: dict[str, _Toolchain]
     builds: dict[str, _Build]
     methods: dict[str, _Method]
+    counts: dict[str, _Count] = {}
 
     @classmethod
     def beside(cls, table: Path) -> Self:
@@ -124,6 +140,15 @@ class Provenance(_Entry):
             "conditions": method.conditions,
         }
 
+    def figures(self, row: Cells) -> Iterator[dict[str, Any]]:
+        """A row for each figure that this row holds. Its numbers must have been read."""
+        first = {column: cell for column, cell in row.items() if column not in self.counts}
+        yield first
+        for column, count in self.counts.items():
+            if not math.isnan(value := row.get(column, math.nan)):
+                figure = {"metric": count.metric, "unit": count.unit, "value": value}
+                yield first | _OPTIONAL_COLUMNS | figure
+
     def text(self) -> str:
         """JSON with one entry to a line, so that a change to a record is easy to review."""
         sections = [f'"format": {self.format}']
@@ -162,16 +187,46 @@ def _shared_flags(rows: Sequence[Cells]) -> dict[tuple[str, ...], tuple[str, ...
     return shared
 
 
+def _is_filled(cell: Any) -> bool:
+    """An empty number is NaN, which differs from itself."""
+    return bool(cell != "" and cell == cell)
+
+
+def _column_for(row: Cells, counts: dict[str, _Count], taken: Collection[str]) -> str | None:
+    """The further column that can hold this figure, which is added to `counts` if it is new."""
+    column = row["metric"].replace("-", "_")
+    is_plain = not any(_is_filled(row.get(name, "")) for name in _OPTIONAL_COLUMNS)
+    is_count = is_plain and float(row["value"]).is_integer()
+    if not is_count or column in taken or not _COLUMN_NAME.fullmatch(column):
+        return None
+    count = _Count(metric=row["metric"], unit=row["unit"])
+    return column if counts.setdefault(column, count) == count else None
+
+
+def _folded(
+    rows: Sequence[dict[str, Any]], counts: dict[str, _Count], taken: Collection[str]
+) -> list[dict[str, Any]]:
+    """Moves each count into the row of its call's cycles, or else into its call's first row.
+
+    `taken` are the names of the other columns.
+    """
+    call = itemgetter(*_CALL_COLUMNS)
+    leading = {call(row): row for row in rows if row["metric"] == _LEADING_METRIC}
+    kept = []
+    for row in rows:
+        leader = leading.setdefault(call(row), row)
+        if leader is not row and (column := _column_for(row, counts, taken)):
+            leader[column] = row["value"]
+        else:
+            kept.append(row)
+    return kept
+
+
 def split(rows: Sequence[Cells]) -> tuple[list[dict[str, Any]], Provenance]:
-    """Turns rows of format 1 into rows of format 2 and their provenance. Nothing is lost."""
-    provenance = Provenance(format=2, toolchains={}, builds={}, methods={})
+    """Turns rows of format 1 into rows of format 2 and their provenance. No figure is lost."""
+    provenance = Provenance(format=2, toolchains={}, builds={}, methods={}, counts={})
     shared_flags = _shared_flags(rows)
-    # An empty number is NaN, which differs from itself.
-    used = [
-        column
-        for column in _OPTIONAL_COLUMNS
-        if any(row[column] != "" and row[column] == row[column] for row in rows)
-    ]
+    used = [column for column in _OPTIONAL_COLUMNS if any(_is_filled(row[column]) for row in rows)]
     short_rows = []
     for row in rows:
         flags = shared_flags[_setting(row)]
@@ -194,4 +249,5 @@ def split(rows: Sequence[Cells]) -> tuple[list[dict[str, Any]], Provenance]:
                 "method": _enter(provenance.methods, method, prefix="m"),
             }
         )
-    return short_rows, provenance
+    taken = {*REFERENCES, *(rows[0] if rows else ())}
+    return _folded(short_rows, provenance.counts, taken), provenance

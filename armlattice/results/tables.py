@@ -151,26 +151,26 @@ def _is_count(column: str, row: Row) -> bool:
 
 
 def _without_repeats(
-    sheet: Sheet, records: dict[int, dict[str, Any]], key: Sequence[str]
+    sheet: Sheet, records: Iterable[tuple[int, dict[str, Any]]], key: Sequence[str]
 ) -> list[dict[str, Any]]:
-    """`records` are by line. Rows that agree in the `key` columns must agree in all."""
-    first_lines: dict[tuple[Any, ...], int] = {}
-    for line, record in records.items():
+    """Each record comes with its line. Rows that agree in the `key` columns must agree in all."""
+    firsts: dict[tuple[Any, ...], tuple[int, dict[str, Any]]] = {}
+    for line, record in records:
         identity = tuple(map(record.get, key))
         if record.get("core") == "remote":  # timed once for each core that it was tuned for
             identity += (record.get("flags", ""),)
-        first = first_lines.setdefault(identity, line)
-        if first == line:
+        first_line, first = firsts.setdefault(identity, (line, record))
+        if first is record:
             continue
         for column, value in record.items():
-            here, there = _cell(value), _cell(records[first][column])
+            here, there = _cell(value), _cell(first.get(column, ""))
             if here != there:
                 raise sheet.error(
                     line,
-                    f"this row is also on line {first}, where {column} is {there[:20]!r} and not "
-                    f"{here[:20]!r}; remove one of the two",
+                    f"this row is also on line {first_line}, where {column} is {there[:20]!r} "
+                    f"and not {here[:20]!r}; remove one of the two",
                 )
-    return [records[line] for line in first_lines.values()]
+    return [record for _, record in firsts.values()]
 
 
 def _records(
@@ -188,6 +188,8 @@ def _records(
     """
     records: dict[int, dict[str, Any]] = {}
     cells: list[Cell] = []
+    counts = provenance.counts if provenance else {}
+    numbers = {*numbers, *counts}
     numeric = [column for column in dict.fromkeys(sheet.header) if column in numbers]
     for row in sheet.rows(numbers):
         _check_format(sheet, row, expected=compact.FORMAT if provenance else FORMAT)
@@ -200,7 +202,7 @@ def _records(
             record.update(provenance.cells(record))
         for column in numeric:
             if (text := record[column]) or column in filled:
-                whole = _is_count(column, row)
+                whole = column in counts or _is_count(column, row)
                 cells.append(Cell(row.line, column, text, whole, required=column in filled))
             record[column] = math.nan
     try:
@@ -209,7 +211,12 @@ def _records(
         raise sheet.error(*error.args) from None
     for cell, value in zip(cells, values, strict=True):
         records[cell.line][cell.column] = value
-    return _without_repeats(sheet, records, key) if key else list(records.values())
+    if provenance:
+        figures = (
+            (line, figure) for line, row in records.items() for figure in provenance.figures(row)
+        )
+        return _without_repeats(sheet, figures, key)
+    return _without_repeats(sheet, records.items(), key) if key else list(records.values())
 
 
 def read(path: Path, name: str | None = None, *, extra: Sequence[str] = ()) -> pd.DataFrame:
