@@ -9,6 +9,7 @@ from armlattice import load_results, recorded
 from armlattice.catalog.index import Catalog
 from armlattice.errors import InputError
 from armlattice.report import pages, results_table, wording
+from armlattice.report.cards import Deck
 from armlattice.report.dataset import Dataset
 from armlattice.results import claims, tables
 from armlattice.results.verdict import NEEDING_A_CAUSE
@@ -83,6 +84,14 @@ def test_the_front_page_has_a_card_for_each_paper_and_standard(book):
         assert (
             f"{mark} " in next(card for card in cards if mark in card).rpartition("note-below")[2]
         )
+
+
+def test_a_paper_whose_variants_all_failed_gets_a_card_that_sphinx_accepts(tmp_path):
+    study = Catalog().studies["alkim2020"]
+    failed = [f"alkim2020/{name}" for name in study.variants]
+    data = Dataset(Plan(Selection(folder=tmp_path, failed=failed)), None)
+    card = Deck(data).of_paper(study, "alkim2020/index")
+    assert "None of its claims has been measured" in card and "{container}" not in card
 
 
 def test_a_table_of_claims_says_what_its_figures_are():

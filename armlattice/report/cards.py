@@ -41,14 +41,14 @@ class Deck:
             f"::::{{card}}\n:class-card: answer\n:shadow: none\n\n"
             f"**[{markup.text(study.experiment.title)}]({link}.md)**",
             markup.text(lead),
-            ":::{container} answers",
-            *(
-                f"<span>{markup.text(question)}</span> <b>{markup.text(figure)}</b> "
-                f"<span>{markup.text(remark)}</span>"
-                for question, figure, remark in answers
-            ),
-            ":::",
         ]
+        lines = [
+            f"<span>{markup.text(question)}</span> <b>{markup.text(figure)}</b> "
+            f"<span>{markup.text(remark)}</span>"
+            for question, figure, remark in answers
+        ]
+        if lines:  # Sphinx refuses an empty container.
+            parts += [":::{container} answers", *lines, ":::"]
         parts += ["{.note-below}\n" + markup.text(note) for note in (foot, legend) if note]
         return "\n\n".join([*parts, "::::"])
 
