@@ -81,8 +81,11 @@ def table(data: Dataset) -> pd.DataFrame:
     modelled = joined.backend.isin(list(MODEL_BACKENDS))
     joined["backend"] = joined.backend.mask(modelled, joined.backend + " (modelled)")
     joined = joined.fillna(dict.fromkeys(_CONDITIONS, ""))
-    order = ["elsewhere", "paper", "core", "backend", "operation", "parameters", "cycles"]
-    return joined.sort_values(order, kind="stable", ignore_index=True).drop(columns="elsewhere")
+    # Operations stay in their experiment's order, which starts with its central kernel.
+    joined["place"] = joined.groupby(["paper", "operation"], sort=False).ngroup()
+    order = ["elsewhere", "paper", "core", "backend", "place", "parameters", "cycles"]
+    ordered = joined.sort_values(order, kind="stable", ignore_index=True)
+    return ordered.drop(columns=["elsewhere", "place"])
 
 
 def write(data: Dataset, sources: Path) -> None:

@@ -178,7 +178,10 @@ def whole(c: Chapter) -> str:
         cycles = f"{c.cost(operation, p.name, 'ours')}"
         rows.append([code(p.name), code(operation), cycles, *(f"{g:ratio}" for g in gains)])
     columns = ["Set", "Operation", ">Ours", ">Speed-up", ">With SHA-3", ">In gem5", ">Cortex-A72"]
-    note = "Modelled cycles on the M1, and speed-ups over the baseline on the same seeds."
+    note = (
+        "Modelled cycles on the M1, and speed-ups over the baseline on the same seeds. "
+        "In gem5 and on other cores, a run times only level 120."
+    )
     return table(columns, rows, note)
 
 
