@@ -10,7 +10,7 @@ import pytest
 from armlattice.catalog.index import Catalog
 from armlattice.catalog.schema import KnownAnswers
 from armlattice.catalog.yamlfile import Document
-from armlattice.checks import answers, records
+from armlattice.checks import answers, records, sizes
 from armlattice.commands.single import one_build, subject_in
 from armlattice.errors import CheckError
 from armlattice.toolchain.headers import with_headers
@@ -164,3 +164,21 @@ def test_the_sparse_sampler_needs_nothing_of_its_caller():
         for name in ("sparse.c", "core.c")
     )
     assert "sparse.h" in caller and "core.h" not in sampler
+
+
+@pytest.mark.parametrize("name", ["encaps", "encrypt"])
+def test_every_set_that_the_full_profile_times_is_traced_with_chacha(name):
+    operation = STUDY.definition.operations[name]
+    traced = [*operation.leak_sizes, *sizes.traced(operation, operation.workloads)]
+    timed = [workload.size for workload in operation.workloads]
+    assert traced == [size | {"kind": operation.edge_sizes[0]["kind"]} for size in timed]
+    assert traced != timed
+
+
+def test_the_full_profile_alters_every_byte_of_the_smallest_set_and_fewer_of_the_next():
+    operation, rng = STUDY.definition.operations["decrypt"], np.random.default_rng(1)
+    smallest, larger = (
+        sum(1 for _ in operation.alterations(workload.size, rng, 1))
+        for workload in operation.workloads[:2]
+    )
+    assert smallest == lizard.CCA[536].ct_bytes and 16 < larger < smallest / 10

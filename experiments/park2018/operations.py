@@ -31,6 +31,7 @@ ROWS = Slice("m", (24, 48))  # whole tiles for every height up to 4, and for 6, 
 FEW_ROWS = Slice("m", (8, 16))
 SHRINK = 16
 KEM_SPREAD = 17
+LARGER_SET_SPREAD = 13
 UNPUBLISHED = (1088, 1300)
 SMALL = range(1, 34)
 WIDE = {"m": 35, "n": 21, "l": 64}  # large enough for Strassen's method, with rows and k left over
@@ -207,8 +208,12 @@ def altered_ciphertexts(
     size: Size, rng: np.random.Generator, stride: int
 ) -> Iterator[tuple[str, Values]]:
     _, valid = next(ciphertexts(size, rng))
+    p = set_of(size)
     # The KEM's ciphertexts have up to 43 kB, and each call runs 20 million instructions or more.
-    for place in spread(len(valid["ct"]), stride * (KEM_SPREAD if set_of(size).kem else 1)):
+    stride *= KEM_SPREAD if p.kem else 1
+    # All sets share the code that compares. At one stride, they would take half an hour.
+    stride *= 1 if p.n == CCA[0].n else LARGER_SET_SPREAD
+    for place in spread(len(valid["ct"]), stride):
         yield f"a ciphertext with byte {place} altered", valid | {"ct": flipped(valid["ct"], place)}
 
 
@@ -241,6 +246,8 @@ def step(name: str, sets: list[lizard.Parameters], *arguments: Any, **more: Any)
         arguments,
         sizes=lambda full: [size_of(p) for p in sets * full],
         edge_sizes=[size_of(sets[0], kind=CHACHA)],
+        # NIST's test generator looks up tables by its key, so every set is traced with ChaCha20.
+        leak_sizes=[size_of(sets[0], kind=CHACHA)],
         workloads=[Workload(name_of(p), size_of(p), quick=False) for p in sets],
         **more,
     )
