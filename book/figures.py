@@ -64,7 +64,7 @@ DIAGRAMS = {
 }
 REBUILT = {"verify": "reductions"}  # all of HAETAE's `paper` that verification runs
 SCHEMES = {
-    "lizard-cca-n536": ("keygen", "", ""),
+    "lizard-cca-n536": ("keygen", "encrypt", "decrypt"),
     "ringlwe-256": ("keygen", "encrypt", "decrypt"),
     **dict.fromkeys(("florete", "espada", "sable"), ("keygen", "encaps", "decaps")),
     "haetae-v2-120": ("keygen", "sign", "verify"),
@@ -145,7 +145,11 @@ def schemes(data: Dataset) -> str:
     for name, operations in SCHEMES.items():
         study, scheme = data.catalog.scheme(name)
         sent = next(scheme.lengths[field] for field in ("ct", "c", "sm") if field in scheme.lengths)
-        costs = (f"{data.figure(study, operation, name, 'ours')}" for operation in operations)
+        costs = []
+        for operation in operations:
+            # An operation that calls no kernel is the same in every variant, and is timed once.
+            variant = "ours" if study.definition.operations[operation].uses else "baseline"
+            costs.append(f"{data.figure(study, operation, name, variant)}")
         rows.append(
             [
                 code(name),
