@@ -31,7 +31,7 @@ _FIGURE_COLUMNS = (
 )
 _CALL_COLUMNS = (*_FIGURE_COLUMNS[: _FIGURE_COLUMNS.index("metric")], *REFERENCES)
 _OPTIONAL_COLUMNS = {"q1": math.nan, "q3": math.nan, "samples": "", "model_error": math.nan}
-"""Each with its empty cell."""
+"""The columns that a table has only if a row fills them, each with the value of an empty cell."""
 _COLUMN_NAME = re.compile(r"[a-z][a-z0-9_]*")
 _LEADING_METRIC = "cycles"
 _NAME_DIGITS = 5

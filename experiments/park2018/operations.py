@@ -211,7 +211,8 @@ def altered_ciphertexts(
     p = set_of(size)
     # The KEM's ciphertexts have up to 43 kB, and each call runs 20 million instructions or more.
     stride *= KEM_SPREAD if p.kem else 1
-    # All sets share the code that compares. At one stride, they would take half an hour.
+    # Every set compares its ciphertext with the same code, so the larger ones alter fewer bytes.
+    # With the smallest set's stride, the `full` profile would need about half an hour for them.
     stride *= 1 if p.n == CCA[0].n else LARGER_SET_SPREAD
     for place in spread(len(valid["ct"]), stride):
         yield f"a ciphertext with byte {place} altered", valid | {"ct": flipped(valid["ct"], place)}
